@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(ralc VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Ahead-of-time compiler and launcher for sandbox policies")
+
+option(RALC_COMPILER "Build ralc; without it only a C++ compiler is needed" ON)
+option(RALC_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(RALC_WERROR "Treat warnings as errors" OFF)
+option(RALC_STATIC "Link the programs statically, which halves their start-up time" ON)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(cmake/Component.cmake)
+
+add_subdirectory(runtime)
+add_subdirectory(tools/ralrun)
+
+if(RALC_COMPILER)
+  include(cmake/Dependencies.cmake)
+  add_subdirectory(ir)
+  add_subdirectory(grammar)
+  add_subdirectory(frontend)
+  add_subdirectory(lowering)
+  add_subdirectory(tools/ralc)
+  if(RALC_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()

@@ -1,0 +1,1 @@
+ral_component(ral_frontend frontend PUBLIC ral_ir)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ir/host.h"
+#include "ir/profile.h"
+
+namespace ral {
+
+/// The profiles of one stack, in their roles, and the options that add layers to it.
+struct StackSources {
+  std::optional<Profile> base; ///< Exactly one of `base` and `parent`.
+  std::optional<Policy> parent;
+  std::optional<Profile> extension;
+  std::vector<Profile> restrictions;
+
+  std::vector<Path> credentials; ///< Excluded.
+  std::vector<Path> guarded;     ///< Excluded from writing: the manifest and the files it lists.
+  /// The manifest's restrictions stay readable, so that Git can work around them.
+  bool fromManifest = false;
+  std::optional<Path> self;
+  std::optional<Path> scratch;
+  bool allowHome = false;
+  bool relocatable = false;
+};
+
+/// Freezes, extends, elaborates, meets and adds support. Nothing if an error was reported.
+std::optional<Projection> project(const StackSources& sources, const Host& host,
+                                  Diagnostics& diagnostics);
+
+} // namespace ral

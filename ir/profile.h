@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ir/diagnostics/diagnostic.h"
+#include "runtime/portable/policy.h"
+
+namespace ral {
+
+/// A tag and a path, as written. Freezing judges the path, since what is absolute depends on the
+/// target.
+struct Place {
+  Anchor anchor = Anchor::Root;
+  std::string path;
+  Span span;
+};
+
+struct ExecTarget {
+  enum class Kind : std::uint8_t { Name, File, Dir, Selector };
+  Kind kind = Kind::Name;
+  std::string name; ///< Of a `Name` or a `Selector`.
+  Place place;      ///< Of a `File` or a `Dir`. Its span is the whole target's, for every kind.
+};
+
+struct FsField {
+  std::vector<Place> read, write, deny, denyWrite;
+  Span span;
+};
+
+struct ExecField {
+  std::vector<ExecTarget> allow, deny;
+  Span span;
+};
+
+struct VerbField {
+  VerbSet verbs = 0;
+  Span span;
+};
+
+/// A profile that is well typed, but has met no host and has no role yet.
+struct Profile {
+  std::shared_ptr<const SourceFile> file;
+  std::optional<FsField> fs;
+  std::optional<ExecField> exec;
+  std::optional<Span> offline;
+  std::optional<Span> gpuWithheld;
+  std::optional<VerbField> editor, shell;
+};
+
+} // namespace ral

@@ -1,0 +1,16 @@
+ral_component(ral_portable runtime/portable)
+set_property(SOURCE portable/options.cpp PROPERTY COMPILE_DEFINITIONS
+             RAL_VERSION="${PROJECT_VERSION}")
+
+if(UNIX)
+  ral_component(ral_posix runtime/posix PUBLIC ral_portable)
+endif()
+
+# Each system's launcher is the target `ral_launcher`.
+if(WIN32)
+  add_subdirectory(windows)
+elseif(APPLE)
+  add_subdirectory(macos)
+else()
+  add_subdirectory(linux)
+endif()

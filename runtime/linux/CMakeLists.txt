@@ -1,0 +1,1 @@
+ral_component(ral_launcher runtime/linux PUBLIC ral_posix)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "runtime/portable/judge.h"
+
+namespace ral {
+
+/// The absolute interpreter that a script's `#!` line names.
+std::optional<Path> interpreterOf(const Path& script, const FileSystem& files);
+
+/// The chain of interpreters behind `program`, as far as the confined command can alter no file or
+/// link in it and no exclusion covers it.
+std::vector<Resolution> carriersOf(const Path& program, const Judge& judge, Resolver& resolver);
+
+} // namespace ral

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "runtime/portable/bound_policy.h"
+
+namespace ral {
+
+/// The first command of a launch, found and judged.
+struct Program {
+  Path real;
+  std::string spelling; ///< What to execute, so that a script sees the name it was called by.
+  std::vector<Link> links;
+};
+
+/// Finds `word` as a shell in `directory` would, judges it and its interpreters, and adds their
+/// support to `bound`. Throws an `Error` of status 126 or 127, worded as `ralc explain` words it.
+Program admitProgram(BoundPolicy& bound, const std::string& word, const Path& directory);
+
+} // namespace ral

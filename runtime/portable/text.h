@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ral {
+
+bool isUtf8(std::string_view text);
+
+/// Escapes control characters, bidirectional overrides and stray bytes, so that a terminal shows
+/// the text instead of obeying it.
+std::string printable(std::string_view text);
+
+/// The non-empty pieces of `text` between separators.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+} // namespace ral

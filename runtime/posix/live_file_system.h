@@ -1,0 +1,22 @@
+#pragma once
+
+#include "runtime/portable/file_system.h"
+
+namespace ral {
+
+/// This Linux or macOS machine.
+class LiveFileSystem : public FileSystem {
+public:
+  Target target() const override;
+  std::optional<std::string> variable(const std::string& name) const override;
+  FileStatus status(const Path& path) const override;
+  std::optional<std::string> linkText(const Path& path) const override;
+  std::optional<std::vector<FolderEntry>> list(const Path& folder) const override;
+  std::string head(const Path& file, std::size_t limit) const override;
+};
+
+Arch liveArch();
+/// Throws an `Error` if the folder has been removed.
+Path workingDirectory();
+
+} // namespace ral
