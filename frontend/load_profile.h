@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/source_file.h"
 #include "ir/profile.h"
 
 namespace ral {
@@ -12,9 +13,11 @@ struct LoadOptions {
 std::optional<Profile> parseProfile(const std::shared_ptr<const SourceFile>& file,
                                     LoadOptions options, Diagnostics& diagnostics);
 std::optional<Profile> loadProfileFile(const std::string& path, LoadOptions options,
-                                       Diagnostics& diagnostics);
+                                       Diagnostics& diagnostics,
+                                       const SourceReference& reference = {});
 /// A built-in base if `nameOrPath` names one, else a file.
 std::optional<Profile> loadBaseOrFile(const std::string& nameOrPath, LoadOptions options,
-                                      Diagnostics& diagnostics);
+                                      Diagnostics& diagnostics,
+                                      const SourceReference& reference = {});
 
 } // namespace ral
