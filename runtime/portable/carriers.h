@@ -4,6 +4,8 @@
 
 namespace ral {
 
+inline constexpr std::size_t maxInterpreterHops = 4;
+
 /// The absolute interpreter that a script's `#!` line names.
 std::optional<Path> interpreterOf(const Path& script, const FileSystem& files);
 

@@ -11,8 +11,12 @@ struct Program {
   std::vector<Link> links;
 };
 
-/// Finds `word` as a shell in `directory` would, judges it and its interpreters, and adds their
-/// support to `bound`. Throws an `Error` of status 126 or 127, worded as `ralc explain` words it.
+/// Finds `word` as a shell in `directory` would, and judges it and its interpreters. Throws an
+/// `Error` of status 126 or 127, worded as `ralc explain` words it.
+Program judgeProgram(const BoundPolicy& bound, Resolver& resolver, const std::string& word,
+                     const Path& directory);
+
+/// `judgeProgram`, and then adds the program's support to `bound`.
 Program admitProgram(BoundPolicy& bound, const std::string& word, const Path& directory);
 
 } // namespace ral

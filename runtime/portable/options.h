@@ -22,7 +22,8 @@ struct LaunchOptions {
 };
 
 /// Throws an `Error` on bad usage. `arguments` omits the program's name.
-LaunchOptions parseLaunchOptions(const std::vector<std::string>& arguments);
+LaunchOptions parseLaunchOptions(const std::vector<std::string>& arguments,
+                                 bool needsCommand = true);
 
 /// Decodes an artifact, refuses one for another target or one that forbids `options`, and
 /// relocates it to `options.cwd` if it is relocatable.

@@ -37,13 +37,13 @@ public:
   std::optional<Resolution> findProgram(std::string_view name);
 
 private:
-  const Resolution& folder(const Path& path);
-  void walk(Resolution& from, std::string_view relative);
-  void step(Resolution& from, std::string_view component);
-  void follow(Resolution& from, std::string_view native);
+  FileStatus statusOf(const Path& real, bool remember);
+  void walk(Resolution& from, std::string_view relative, bool remember);
+  void follow(Resolution& from, std::string_view native, bool remember);
 
   const FileSystem& files_;
-  std::unordered_map<std::string, Resolution> folders_;
+  std::unordered_map<std::string, FileStatus> seen_;
+  std::unordered_map<std::string, std::string> linkTexts_;
   std::optional<std::vector<Path>> searchPath_;
 };
 

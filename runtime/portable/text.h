@@ -12,6 +12,9 @@ bool isUtf8(std::string_view text);
 /// the text instead of obeying it.
 std::string printable(std::string_view text);
 
+/// A JSON string literal. Stray bytes become U+FFFD.
+std::string jsonString(std::string_view text);
+
 /// The non-empty pieces of `text` between separators.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

@@ -15,6 +15,7 @@ public:
   std::string head(const Path& file, std::size_t limit) const override;
 };
 
+FileKind kindOfMode(unsigned mode);
 Arch liveArch();
 /// Throws an `Error` if the folder has been removed.
 Path workingDirectory();

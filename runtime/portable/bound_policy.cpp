@@ -1,0 +1,118 @@
+#include "runtime/portable/bound_policy.h"
+
+#include "runtime/portable/carriers.h"
+
+namespace ral {
+
+BoundPolicy::BoundPolicy(Projection projection, const FileSystem& files, Fold fold,
+                         const std::vector<Path>& ownFiles)
+    : projection_(std::move(projection)), judge_(projection_.policy, fold), resolver_(files),
+      frozenGrantCount_(projection_.grants.size()) {
+  protect(ownFiles);
+  resolveExclusions();
+  resolveNames();
+}
+
+RuleIndex BoundPolicy::append(Rule rule) {
+  std::vector<Rule>& rules = projection_.policy.rules;
+  const auto index = static_cast<RuleIndex>(rules.size());
+  judge_.add(rules.emplace_back(std::move(rule)), index);
+  return index;
+}
+
+void BoundPolicy::protect(const std::vector<Path>& ownFiles) {
+  Policy& policy = projection_.policy;
+  if (ownFiles.empty() || !policy.restrictsFs)
+    return;
+  const Origin origin{static_cast<std::uint32_t>(policy.sources.size())};
+  const auto layer = static_cast<std::uint8_t>(policy.layers.size());
+  policy.sources.emplace_back("the launcher");
+  policy.layers.push_back({.role = LayerRole::Protection, .source = origin.source});
+  for (const Path& file : ownFiles)
+    append({.kind = RuleKind::DenyWrite,
+            .layer = layer,
+            .path = file,
+            .origin = origin,
+            .spelling = "the artifact and the launcher"});
+}
+
+void BoundPolicy::resolveExclusions() {
+  const std::vector<Rule>& rules = projection_.policy.rules;
+  for (RuleIndex index = 0, frozen = static_cast<RuleIndex>(rules.size()); index < frozen;
+       ++index) {
+    if (!isExclusion(rules[index].kind) || isName(rules[index].kind))
+      continue;
+    Resolution target = resolver_.resolve(rules[index].path);
+    if (target.real != rules[index].path) {
+      Rule followed = rules[index];
+      followed.path = target.real;
+      append(std::move(followed));
+    }
+    exclusions_.push_back({index, std::move(target)});
+  }
+}
+
+void BoundPolicy::resolveNames() {
+  const std::vector<Rule>& rules = projection_.policy.rules;
+  const auto fileRule = [&](RuleIndex name, RuleKind kind, const Path& file) {
+    Rule rule = rules[name];
+    rule.kind = kind;
+    rule.path = file;
+    return append(std::move(rule));
+  };
+
+  // Allowed names join the judge only after all are vetted, so that their order cannot matter.
+  std::vector<std::pair<RuleIndex, Resolution>> allowed;
+  for (RuleIndex index = 0, frozen = static_cast<RuleIndex>(rules.size()); index < frozen;
+       ++index) {
+    if (!isName(rules[index].kind))
+      continue;
+    std::optional<Resolution> found = resolver_.findProgram(rules[index].name);
+    if (!found)
+      continue;
+    if (isExclusion(rules[index].kind))
+      exclusions_.push_back({fileRule(index, RuleKind::DenyRunFile, found->real), *found});
+    else if (!plantedLink(judge_, *found, Operation::Run))
+      allowed.emplace_back(index, std::move(*found));
+  }
+  for (const auto& [index, found] : allowed)
+    fileRule(index, RuleKind::RunFile, found.real);
+
+  for (const auto& [index, found] : allowed) {
+    const auto rights = static_cast<std::uint8_t>(judge_.supportedRights(found.real) &
+                                                  (Grant::Read | Grant::RunFile));
+    if ((rights & Grant::Read) == 0)
+      continue;
+    projection_.grants.push_back(
+        {.path = found.real, .rights = rights, .origin = rules[index].origin});
+    showLinks(found.links);
+    if (judge_.permits(Operation::Run, found.real))
+      supportProgram(found.real);
+  }
+}
+
+void BoundPolicy::supportProgram(const Path& real) {
+  for (const Resolution& carrier : carriersOf(real, judge_, resolver_)) {
+    projection_.grants.push_back({.path = carrier.real,
+                                  .rights = Grant::Read | Grant::RunFile,
+                                  .basis = Grant::Basis::Support});
+    showLinks(carrier.links);
+  }
+}
+
+void BoundPolicy::showLinks(const std::vector<Link>& links) {
+  for (const Link& link : links)
+    projection_.policy.links.push_back({link});
+}
+
+const Link* plantedLink(const Judge& judge, const Resolution& resolution, Operation operation) {
+  if (resolution.links.empty() || judge.decide(Operation::Write, Path()).supported() ||
+      judge.decide(operation, resolution.real).supported())
+    return nullptr;
+  for (const Link& link : resolution.links)
+    if (judge.permits(Operation::Write, link.at))
+      return &link;
+  return nullptr;
+}
+
+} // namespace ral
