@@ -105,6 +105,7 @@ struct Layer {
   /// The layer's allowances in the `scratch` place, where that is the sandbox's private `/tmp`:
   /// `Grant::Rights` bits.
   std::uint8_t privateScratch = 0;
+  bool excludesScratchPrograms = false; ///< Nothing in the private `/tmp` may run.
   std::optional<Origin> offline;
   std::optional<Origin> gpuWithheld;
   VerbSet verbs = allVerbs;
@@ -117,6 +118,13 @@ struct FrozenLink {
   Link link;
   Anchor anchor = Anchor::Root;
   bool onFloor = false;
+};
+
+/// An entry of a profile that freezing made no rule of, kept so that `audit` can say why.
+struct Omission {
+  Origin origin;
+  std::string spelling;
+  std::string reason;
 };
 
 /// A frozen stack: all that the judge needs.
@@ -132,6 +140,7 @@ struct Policy {
   std::vector<Layer> layers;
   std::vector<Rule> rules;
   std::vector<FrozenLink> links;
+  std::vector<Omission> omissions;
 
   bool offline() const;
   bool gpuWithheld() const;
