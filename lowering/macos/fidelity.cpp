@@ -1,0 +1,118 @@
+#include "lowering/macos/fidelity.h"
+
+#include "runtime/portable/macos/pins.h"
+#include "runtime/portable/macos/profile.h"
+#include "runtime/portable/regions.h"
+
+#include <set>
+
+namespace ral::macos {
+namespace {
+
+using Notes = std::vector<FidelityNote>;
+using enum Fidelity;
+using enum Operation;
+
+void noteFiles(Notes& notes) {
+  notes.push_back({DeclaredLimit, "hard-links",
+                   "Seatbelt matches paths, so a file is reached through any hard link that it "
+                   "already has in an allowed folder"});
+  notes.push_back({DeclaredLimit,
+                   "time-zones",
+                   "the time zone data can always be read",
+                   std::nullopt,
+                   {Read},
+                   Path() / "private/var/db/timezone"});
+  for (const char* device : {"dev/fd", "dev/ptmx", "dev/tty"})
+    notes.push_back({DeclaredLimit,
+                     "terminals",
+                     "/" + std::string(device) + " can always be written",
+                     std::nullopt,
+                     {Write},
+                     Path() / device});
+  notes.push_back({Stricter,
+                   "data-volume",
+                   "/System/Volumes/Data, a second name for users' files, is closed to all but the "
+                   "allowances that name it",
+                   std::nullopt,
+                   {Read, Write, Run},
+                   dataVolume()});
+}
+
+void notePins(Notes& notes, const BoundPolicy& bound) {
+  for (const Pin& pin : pinsOf(bound, foldOf(Target::MacOS))) {
+    if (pin.absent)
+      notes.push_back({Stricter,
+                       "pinned-absent",
+                       pin.path.text() + " lies above an exclusion and cannot be created",
+                       pin.origin,
+                       {Write},
+                       pin.path});
+    else
+      notes.push_back(
+          {Stricter, "pinned",
+           pin.path.text() + " lies above an exclusion and cannot be renamed or removed",
+           pin.origin});
+  }
+}
+
+/// Seatbelt folds the names of allowances too. That shows wherever a rule's path passes through an
+/// allowed one in another spelling.
+void noteSpellings(Notes& notes, const BoundPolicy& bound) {
+  notes.push_back({DeclaredLimit, "case-variants",
+                   "on a case-sensitive volume an allowance also opens the other spellings of its "
+                   "name"});
+  const Fold fold = foldOf(Target::MacOS);
+  PathTree<std::vector<const Grant*>> grants;
+  for (const Grant& grant : bound.grants())
+    grants[foldedPath(grant.path, fold)].push_back(&grant);
+
+  std::set<std::pair<Path, const Grant*>> variants;
+  for (const Rule& rule : bound.policy().rules) {
+    for (Path path = rule.path; !path.isRoot(); path = path.parent())
+      if (const auto* alike = grants.find(foldedPath(path, fold)))
+        for (const Grant* grant : *alike)
+          if (grant->path != path)
+            variants.emplace(path, grant);
+  }
+  for (const auto& [path, grant] : variants)
+    notes.push_back({DeclaredLimit,
+                     "case-variants",
+                     "allowing " + grant->path.text() + " also opens " + path.text(),
+                     grant->origin,
+                     {Read, Write, Run},
+                     path});
+}
+
+void noteServices(Notes& notes, const Policy& policy) {
+  notes.push_back({Stricter, "system-services",
+                   "the keychain, the pasteboard, Launch Services and Unix sockets outside "
+                   "writable folders are closed"});
+  notes.push_back({DeclaredLimit, "process-arguments",
+                   "the arguments and environment of the user's other processes may be readable"});
+  for (const Layer& layer : policy.layers)
+    if (layer.offline)
+      notes.push_back({Stricter, "loopback", "offline closes loopback too", layer.offline});
+}
+
+} // namespace
+
+std::vector<FidelityNote> fidelityOf(const BoundPolicy& bound) {
+  const Policy& policy = bound.policy();
+  Notes notes;
+  if (!policy.confines())
+    return notes;
+  noteServices(notes, policy);
+  noteSpellings(notes, bound);
+  if (policy.restrictsFs) {
+    noteFiles(notes);
+    notePins(notes, bound);
+  }
+  if (policy.restrictsExec)
+    notes.push_back({DeclaredLimit, "interpreters",
+                     "an allowed interpreter runs any readable script, and where writing and "
+                     "running overlap a renamed copy evades a veto"});
+  return notes;
+}
+
+} // namespace ral::macos

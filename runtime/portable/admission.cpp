@@ -1,0 +1,44 @@
+#include "runtime/portable/admission.h"
+
+#include "runtime/portable/text.h"
+
+namespace ral {
+namespace {
+
+void refuseLinuxOptions(const LaunchOptions& options) {
+  if (options.engine != Engine::Auto && options.engine != Engine::Native)
+    throw Error("--engine " + std::string(engineNames[static_cast<std::size_t>(options.engine)]) +
+                " works only on Linux");
+  if (options.report)
+    throw Error("--report works only on Linux");
+  if (options.detach)
+    throw Error("--detach works only on Linux");
+}
+
+} // namespace
+
+Admission admitLaunch(const LaunchOptions& options, std::string_view artifactBytes,
+                      const LaunchSite& site) {
+  refuseLinuxOptions(options);
+  Artifact artifact = openArtifact(artifactBytes, options, site.directory, site.files, site.fold);
+
+  Resolver resolver(site.files);
+  std::vector<Path> ownFiles{resolver.resolve(site.launcher).real};
+  if (!options.artifactFd)
+    ownFiles.push_back(resolver.resolve(site.directory, options.artifact).real);
+  const Resolution start = resolver.resolve(site.directory, options.chdir.value_or("."));
+  if (start.status.kind != FileKind::Folder)
+    throw Error("--chdir '" + printable(options.chdir.value_or(".")) + "' is not a folder");
+
+  BoundPolicy bound(std::move(artifact.projection), site.files, site.fold, ownFiles);
+  Program program = admitProgram(bound, options.command.front(), start.real);
+  return {std::move(artifact.plan), std::move(bound), start.real, std::move(program)};
+}
+
+Error redirectedAllowance(const Path& allowance, const Path& link, Target target) {
+  return Error(printable(link.native(target)) + " is a link now, so " +
+               printable(allowance.native(target)) +
+               " is not the place that was allowed; remove the link, or build the artifact again");
+}
+
+} // namespace ral
