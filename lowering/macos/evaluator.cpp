@@ -5,6 +5,7 @@
 #include "runtime/portable/text.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 namespace ral::macos {
