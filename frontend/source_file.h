@@ -23,4 +23,9 @@ std::shared_ptr<const SourceFile> readSourceFile(const std::string& path, Diagno
 /// Reports the first byte of `file` that is not UTF-8, if there is one.
 bool checkEncoding(const std::shared_ptr<const SourceFile>& file, Diagnostics& diagnostics);
 
+/// True for the bytes of a UTF-8 character after its first.
+constexpr bool isContinuationByte(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
+}
+
 } // namespace ral

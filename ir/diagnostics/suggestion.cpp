@@ -15,7 +15,7 @@ std::string nearest(std::string_view word, std::span<const std::string_view> kno
     const auto limit = static_cast<unsigned>((candidate.size() + 2) / 3);
     const unsigned distance =
         reordered ? 1 : llvm::StringRef(word).edit_distance_insensitive(candidate, true, limit);
-    if (distance <= limit && distance < bestDistance) {
+    if (distance <= limit && distance < candidate.size() && distance < bestDistance) {
       best = candidate;
       bestDistance = distance;
     }

@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Installs what the project's scripts need. Source this file; all its output goes to standard error.
+
+ral_root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# install_debian PACKAGE...: installs those that are missing.
+install_debian() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not a Debian system; make sure that it has its equivalents of: $*" >&2
+    return
+  fi
+  local installed package missing=()
+  installed=$(dpkg-query -W -f '${Package}=${db:Status-Status}\n' "$@" 2>/dev/null || true)
+  for package; do
+    [[ $'\n'$installed == *$'\n'"$package=installed"* ]] || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  echo "Installing ${missing[*]}" >&2
+  as_root apt-get update -qq >&2 </dev/null
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# install_listed FILE...: installs the Debian packages that these packages.txt files list.
+install_listed() {
+  local packages
+  mapfile -t packages < <(awk '{ sub(/#.*/, "") } NF { print $1 }' "$@" | sort -u)
+  install_debian "${packages[@]}"
+}
+
+# conda_prefix NAME [MICROMAMBA OPTION]... SPEC...: prints the folder that holds these conda-forge
+# packages, installing them first if it does not exist.
+conda_prefix() {
+  local prefix=${RAL_TOOLS_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/ralc/tools}/$1
+  shift
+  if [ ! -e "$prefix/.complete" ]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "micromamba is needed to install '$*' from conda-forge" >&2
+      return 1
+    fi
+    rm -rf "$prefix"
+    micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >&2 || return
+    touch "$prefix/.complete"
+  fi
+  echo "$prefix"
+}
