@@ -13,11 +13,20 @@ namespace {
 
 using Kind = Expression::Kind;
 
-constexpr std::string_view attributeFilters[] = {
-    "extension",      "global-name",           "ioctl-command", "iokit-user-client-class",
-    "ipc-posix-name", "ipc-posix-name-prefix", "local",         "remote",
-    "socket-domain",  "socket-protocol",       "sysctl-name",   "target",
-    "vnode-type"};
+constexpr std::string_view attributeFilters[] = {"extension",
+                                                 "fcntl-command",
+                                                 "global-name",
+                                                 "ioctl-command",
+                                                 "iokit-user-client-class",
+                                                 "ipc-posix-name",
+                                                 "ipc-posix-name-prefix",
+                                                 "local",
+                                                 "remote",
+                                                 "socket-domain",
+                                                 "socket-protocol",
+                                                 "sysctl-name",
+                                                 "target",
+                                                 "vnode-type"};
 
 /// The name of a form such as `(allow …)` or `(subpath …)`, which needs an argument.
 const std::string& headOf(const Expression& form) {

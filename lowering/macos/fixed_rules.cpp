@@ -12,6 +12,10 @@ constexpr std::string_view base = R"sbpl((version 1)
 (deny process-info*)
 (deny nvram*)
 
+; F_MAKECOMPRESSED and F_TRANSFEREXTENTS change a file through a read-only descriptor
+(deny system-fcntl (fcntl-command 80))
+(deny system-fcntl (fcntl-command 110))
+
 ; Processes
 (allow process-fork)
 (allow process-info* (target same-sandbox))

@@ -1,0 +1,1 @@
+ral_component(ral_launcher runtime/macos PUBLIC ral_posix)

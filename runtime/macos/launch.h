@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/portable/options.h"
+
+namespace ral::macos {
+
+/// Judges the command, enters the profile and becomes the command. Throws an `Error` otherwise.
+[[noreturn]] void launch(const LaunchOptions& options);
+
+} // namespace ral::macos

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "runtime/portable/options.h"
+
+namespace ral::windows {
+
+/// Judges the command, runs it in its container and returns its exit code. Throws an `Error` if it
+/// was not started.
+int launch(const LaunchOptions& options);
+
+/// Undoes what this user's launches changed. Throws an `Error` that lists what is left.
+void removeAllStamps();
+
+} // namespace ral::windows

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "runtime/portable/windows/sid.h"
+
+#include <memory>
+
+#include <windows.h>
+
+namespace ral::windows {
+
+struct CloseKernelObject {
+  void operator()(HANDLE handle) const { CloseHandle(handle); }
+};
+using Handle = std::unique_ptr<void, CloseKernelObject>;
+
+struct FreeLocal {
+  void operator()(void* memory) const { LocalFree(memory); }
+};
+using LocalMemory = std::unique_ptr<void, FreeLocal>;
+
+/// Throws an `Error`: "cannot `action`: " and the system's words for `code`.
+[[noreturn]] void fail(const std::string& action, DWORD code);
+/// Takes the cause from `GetLastError`.
+void require(bool succeeded, const char* action);
+
+/// Both throw an `Error` for text that is not Unicode.
+std::wstring wide(std::string_view text);
+std::string narrow(std::wstring_view text);
+
+/// For a message.
+std::string shown(const Path& path);
+
+/// Shares the file with everyone. Null on failure, with the cause in `GetLastError`.
+Handle openFile(const Path& path, DWORD access, DWORD disposition = OPEN_EXISTING, DWORD flags = 0);
+std::string readAll(HANDLE file, const Path& path);
+
+LocalMemory sidFromText(const std::string& text);
+std::string textOfSid(PSID sid);
+
+Digest systemSha256(std::string_view bytes);
+/// Case and Unicode compatibility, folded with the system's own tables.
+std::string foldName(std::string_view name);
+
+} // namespace ral::windows

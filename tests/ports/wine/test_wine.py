@@ -1,0 +1,137 @@
+"""The Windows launcher under Wine, which has jobs and ACLs but no AppContainers."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from harness import BUILD_DIR, SOURCE_DIR, ProgramTest
+
+CROSS = BUILD_DIR / "cross/x86_64-windows"
+PROBE = r"C:\Tools\Probe.exe"
+CONTAINED = r"[fs: [read: [`absolute C:\Tools], write: [`cwd .]]]"
+
+
+class Wine(ProgramTest):
+    @classmethod
+    def setUpClass(cls):
+        prefix = tempfile.TemporaryDirectory(prefix="ral-wine-", dir=cls.parent_folder)
+        cls.addClassCleanup(prefix.cleanup)
+        cls.wine_env = {"PATH": os.environ["PATH"], "HOME": prefix.name, "LC_ALL": "C.UTF-8",
+                        "WINEPREFIX": prefix.name, "WINEDEBUG": "-all", "WINEPATH": r"C:\Tools",
+                        "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d"}
+        quietly = {"env": cls.wine_env, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        # A server that outlives each command saves booting Wine anew, and holds none of our pipes.
+        subprocess.run(["wineserver", "-p"], check=True, **quietly)
+        cls.addClassCleanup(subprocess.run, ["wineserver", "-w"], check=False, **quietly)
+        cls.addClassCleanup(subprocess.run, ["wineserver", "-k"], check=False, **quietly)
+        subprocess.run(["wine", "wineboot"], check=True, **quietly)
+
+        cls.drive = Path(prefix.name) / "drive_c"
+        cls.work = cls.drive / "work"
+        (cls.drive / "Tools").mkdir()
+        (cls.work / "sub").mkdir(parents=True)
+        subprocess.run(
+            ["x86_64-w64-mingw32-g++-posix", "-std=c++20", "-municode", "-static", f"-I{SOURCE_DIR}",
+             Path(__file__).with_name("probe.cpp"), CROSS / "runtime/windows/libral_launcher.a",
+             CROSS / "runtime/libral_portable.a", "-lbcrypt", "-lnormaliz", "-lntdll", "-luserenv",
+             "-o", cls.drive / "Tools/Probe.exe"], check=True)
+        shutil.copy(cls.drive / "Tools/Probe.exe", cls.drive / "Tools/Other.exe")
+
+    def wine(self, *command, **options):
+        return self.execute("wine", *command, cwd=self.work, env=self.wine_env, **options)
+
+    def build(self, profile, *options, target="windows"):
+        place = ["--cwd", r"C:\work"] if target == "windows" else []
+        self.ralc("build", "--base", self.write("base.ral", profile), "--target", target, *place,
+                  *options, "-o", self.drive / "policy.ralx")
+
+    def launch(self, *command, options=(), **expected):
+        return self.wine(CROSS / "bin/ralrun.exe", *options, r"C:\policy.ralx", "--", *command,
+                         **expected)
+
+    def assert_says(self, result, lines):
+        self.assertEqual([json.loads(line) for line in result.stdout.splitlines()], lines)
+
+    def assert_stops(self, status, cause, *command, **options):
+        result = self.launch(*command, "echo", "started", status=status, **options)
+        self.assertIn(cause, result.stderr)
+        self.assertEqual(result.stdout, "")
+
+    def test_an_unrestricted_artifact_runs_as_if_directly(self):
+        self.build("return ()")
+        arguments = ["", "a b", 'say "hi"', "ends\\", "a b\\", '\\"', "\\\\x", "%PATH% & ^", "*",
+                     "new\nline", "caf\u00e9 \U0001f600"]
+        result = self.launch("probe", "echo", *arguments)
+        self.assert_says(result, arguments)
+        self.assertEqual(result.stderr, "")
+        self.launch(PROBE, "exit", "42", status=42)
+        self.assert_says(self.launch("probe", "where", ".", options=["--chdir", "SUB"]),
+                         [r"C:\work\sub"])
+
+    def test_an_excluded_command_is_refused_in_every_spelling(self):
+        self.build("[exec: [deny: [`name probe]]]")
+        for spelling in ("probe", "PROBE.EXE", r"c:\tools\probe.exe", "../Tools/Probe"):
+            self.assert_stops(126, "base.ral:1", spelling)
+        self.assert_says(self.launch("other", "echo", "started"), ["started"])
+
+    def test_an_allowance_matches_a_command_typed_in_another_case(self):
+        self.build(r"[exec: [allow: [`dir `absolute C:\Tools]]]")
+        self.assert_says(self.launch(r"c:\TOOLS\probe.exe", "echo", "started"), ["started"])
+        self.assert_stops(126, "refused", "cmd")
+
+    def test_nothing_starts_when_the_appcontainer_cannot_be_set_up(self):
+        self.build(CONTAINED)
+        self.assert_stops(125, "cannot set up an AppContainer", "probe")
+
+    def test_a_relocatable_artifact_is_bound_to_its_new_folder(self):
+        self.build("[exec: [allow: [`dir `cwd .]]]", "--relocatable")
+        self.assert_says(self.launch("probe", "echo", "started", options=["--cwd", r"C:\Tools"]),
+                         ["started"])
+        self.assert_stops(126, "refused", "probe", options=["--cwd", r"C:\work"])
+
+    def test_what_cannot_be_launched_has_its_own_status(self):
+        self.build("return ()")
+        (self.work / "script.BAT").write_text("@echo started\n")
+        self.assert_stops(126, "batch file", r".\script.bat")
+        self.assert_stops(127, "not found", "missing")
+        for options in (["--detach"], ["--report", "-"], ["--engine", "bwrap"]):
+            self.assert_stops(125, "only on Linux", "probe", options=options)
+        self.build("return ()", target="macos")
+        self.assert_stops(125, "built for macos", "probe")
+
+    def test_the_system_hashes_and_folds_as_the_compiler_does(self):
+        self.assert_says(self.wine(PROBE, "sid", "registryRead"),
+                         ["S-1-15-3-1024-1065365936-1281604716-3511738428-1654721687-432734479-"
+                          "3232135806-4053264122-3456934681"])
+        self.assert_says(self.wine(PROBE, "fold", "caf\u00e9", "CAFE\u0301", "\uff43af\u00c9"),
+                         ["CAF\u00c9"] * 3)
+
+    def test_held_files_are_listed_granted_and_revoked(self):
+        (self.work / "held/inner").mkdir(parents=True)
+        (self.work / "held/file").touch(0o600)
+        file = r"C:\work\held\file"
+        self.assert_says(self.wine(PROBE, "list", r"C:\work\held"), ["file", "inner/"])
+        self.assert_says(self.wine(PROBE, "aces", r"C:\work\no\such", file + r"\x"), ["absent"] * 2)
+        self.assertNotIn('"S-1-1-0"', self.wine(PROBE, "aces", file).stdout)
+        self.wine(PROBE, "grant", file)
+        self.assertIn('"S-1-1-0"', self.wine(PROBE, "aces", file).stdout)
+        self.wine(PROBE, "revoke", file)
+        self.assertNotIn('"S-1-1-0"', self.wine(PROBE, "aces", file).stdout)
+
+    def test_removing_stamps_empties_the_ledger(self):
+        self.wine(PROBE, "record", r"C:\work")
+        self.assert_says(self.wine(PROBE, "recorded", "."), ["1"])
+        self.wine(CROSS / "bin/ralrun.exe", "--remove-stamps")
+        self.assert_says(self.wine(PROBE, "recorded", "."), ["0"])
+
+    def test_the_smoke_script_fails_where_nothing_is_enforced(self):
+        self.build("return ()", "--relocatable")
+        shutil.copy(CROSS / "bin/ralrun.exe", self.drive)
+        shutil.copy(SOURCE_DIR / "tests/ports/smoke/windows.cmd", self.drive)
+        result = self.wine("cmd", "/c", r"C:\windows.cmd", r"C:\ralrun.exe", r"C:\policy.ralx",
+                           status=1)
+        verdicts = {tuple(line.split()[:2]) for line in result.stdout.splitlines()}
+        self.assertEqual(verdicts, {("ok", "allows"), ("FAILED", "refuses")})

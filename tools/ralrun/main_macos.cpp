@@ -1,0 +1,19 @@
+#include "runtime/macos/launch.h"
+#include "runtime/portable/error.h"
+#include "runtime/posix/descriptor.h"
+
+#include <unistd.h>
+
+int main(int argc, char** argv) {
+  using namespace ral;
+  try {
+    const LaunchOptions options = parseLaunchOptions({argv + 1, argv + argc});
+    if (options.notice)
+      return writeAll(STDOUT_FILENO, *options.notice) ? 0 : static_cast<int>(Failure::Setup);
+    macos::launch(options);
+  } catch (const std::exception& failure) {
+    writeAll(STDERR_FILENO, "ralrun: " + std::string(failure.what()) + '\n');
+    const auto* error = dynamic_cast<const Error*>(&failure);
+    return error ? error->exitStatus() : static_cast<int>(Failure::Setup);
+  }
+}

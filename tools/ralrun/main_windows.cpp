@@ -1,0 +1,49 @@
+#include "runtime/portable/error.h"
+#include "runtime/windows/launch.h"
+#include "runtime/windows/win32.h"
+
+namespace {
+
+using namespace ral;
+
+constexpr std::string_view ownHelp = R"(
+`ralrun --remove-stamps` takes back every permission that launches have added to files.
+)";
+
+/// UTF-8, except to a console, which has a code page of its own.
+void print(DWORD stream, const std::string& text) {
+  const std::wstring wideText = windows::wide(text);
+  DWORD written = 0;
+  if (!WriteConsoleW(GetStdHandle(stream), wideText.data(), static_cast<DWORD>(wideText.size()),
+                     &written, nullptr))
+    WriteFile(GetStdHandle(stream), text.data(), static_cast<DWORD>(text.size()), &written,
+              nullptr);
+}
+
+int run(const std::vector<std::string>& arguments) {
+  if (arguments == std::vector<std::string>{"--remove-stamps"}) {
+    windows::removeAllStamps();
+    return 0;
+  }
+  const LaunchOptions options = parseLaunchOptions(arguments);
+  if (!options.notice)
+    return windows::launch(options);
+  const bool isHelp = options.notice->find("Usage:") != std::string::npos;
+  print(STD_OUTPUT_HANDLE, *options.notice + std::string(isHelp ? ownHelp : ""));
+  return 0;
+}
+
+} // namespace
+
+int wmain(int argc, wchar_t** argv) {
+  try {
+    std::vector<std::string> arguments;
+    for (int index = 1; index < argc; ++index)
+      arguments.push_back(windows::narrow(argv[index]));
+    return run(arguments);
+  } catch (const std::exception& failure) {
+    print(STD_ERROR_HANDLE, "ralrun: " + std::string(failure.what()) + '\n');
+    const auto* error = dynamic_cast<const Error*>(&failure);
+    return error ? error->exitStatus() : static_cast<int>(Failure::Setup);
+  }
+}
