@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Installs what the project's scripts need. Source this file; all its output goes to standard error.
 
+# shellcheck disable=SC2034 # for the scripts that source this
 ral_root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
 as_root() {

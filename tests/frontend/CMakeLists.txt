@@ -1,0 +1,2 @@
+ral_catch_test(frontend_tests ral_frontend)
+ral_python_tests(compiler)

@@ -1,0 +1,15 @@
+option(RALC_FUZZ "Link the fuzz targets with libFuzzer; the `fuzz` preset sets this" OFF)
+
+# Other builds only compile the targets, which keeps them from going stale.
+foreach(name IN ITEMS artifact profile toml)
+  if(RALC_FUZZ)
+    add_executable(fuzz_${name} ${name}.cpp)
+    set_target_properties(fuzz_${name} PROPERTIES
+                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.cpp)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE ral_frontend)
+  ral_warnings(fuzz_${name})
+endforeach()

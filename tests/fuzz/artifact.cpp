@@ -1,0 +1,49 @@
+#include "runtime/portable/artifact.h"
+#include "frontend/host_description.h"
+#include "runtime/portable/error.h"
+#include "runtime/portable/explanation.h"
+
+#include <cstdlib>
+
+using namespace ral;
+
+namespace {
+
+const Host& hostOf(Target target) {
+  static const std::array hosts{DescribedHost(stockHostDescription(Target::Linux)),
+                                DescribedHost(stockHostDescription(Target::MacOS)),
+                                DescribedHost(stockHostDescription(Target::Windows))};
+  return hosts[static_cast<std::size_t>(target)];
+}
+
+/// Does with a decoded artifact what a launcher does before it touches the kernel.
+void judgeItsOwnRules(const Artifact& artifact) {
+  const Policy& policy = artifact.projection.policy;
+  BoundPolicy bound(artifact.projection, hostOf(policy.target), foldOf(policy.target));
+  const std::size_t step = 1 + policy.rules.size() / 4;
+  for (std::size_t index = 0; index < policy.rules.size(); index += step) {
+    const Resolution subject = bound.resolver().resolve(policy.rules[index].path);
+    bound.supportProgram(subject.real);
+    for (const Operation operation : allOperations)
+      explain(bound, operation, subject);
+  }
+  describe(policy, examineNetwork(policy));
+  describe(policy, examineVerb(policy, Verb::Detach));
+}
+
+} // namespace
+
+/// The input is tried as a whole file, and as a body under a valid checksum.
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  for (const std::string& bytes : {std::string(data, size), sealArtifact({data, size})}) {
+    try {
+      const Artifact artifact = decodeArtifact(bytes);
+      if (encodeArtifact(artifact) != bytes)
+        std::abort();
+      judgeItsOwnRules(artifact);
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return 0;
+}
