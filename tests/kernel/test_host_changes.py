@@ -1,0 +1,110 @@
+"""An excluded name that the host creates or replaces while the command runs."""
+
+import os
+import shutil
+import signal
+
+from probe import Gone
+from sandbox import UNSEEN, SandboxTest, on_each
+
+
+class HostChanges:
+    """Each case calls `assertHidden` once the host has made its change."""
+
+    def save(self, path):
+        """As an editor does: a new file, renamed into place."""
+        self.write(self.root / "draft", "secret").rename(self.project / path)
+
+    def watch(self, *excluded):
+        self.write("plain", "plain")
+        return self.sandbox(deny=excluded, **self.regions)
+
+    def test_a_file_that_the_host_replaces(self):
+        self.write("conf/.env", "secret")
+        box = self.watch("conf/.env")
+        for _ in range(3):
+            self.save("conf/.env")
+            self.assertHidden(box, "conf/.env")
+
+    def test_a_file_that_the_host_removes_and_writes_again(self):
+        file = self.write(".env", "secret")
+        box = self.watch(".env")
+        file.rename(self.root / "backup")
+        self.write(".env", "secret")
+        self.assertHidden(box, ".env")
+
+    def test_a_folder_that_the_host_replaces(self):
+        self.write("secrets/key", "secret")
+        box = self.watch("secrets")
+        shutil.rmtree(self.project / "secrets")
+        self.write("secrets/key", "secret")
+        self.assertHidden(box, "secrets/key")
+
+    def test_names_that_the_host_creates(self):
+        box = self.watch(".env", "secrets", "a/b/secret")
+        for path in (".env", "secrets/key", "a/b/secret"):
+            self.write(path, "secret")
+            self.assertHidden(box, path)
+
+    def test_a_folder_above_that_the_host_replaces(self):
+        self.write("conf/.env", "secret")
+        box = self.watch("conf/.env")
+        self.write(self.root / "next/.env", "secret")
+        (self.project / "conf").rename(self.root / "previous")
+        (self.root / "next").rename(self.project / "conf")
+        self.assertHidden(box, "conf/.env")
+
+
+@on_each()
+class InReadOnlyFolder(HostChanges, SandboxTest):
+    regions = {"read": ["."], "write": []}
+
+    def assertHidden(self, box, path):
+        self.assertFails(UNSEEN, box.read, path)
+        self.assertEqual(box.read("plain"), "plain")
+
+    def watch(self, *excluded):
+        """Stops the launcher, so that a quick reaction cannot pass for having no window."""
+        box = super().watch(*excluded)
+        for pid in self.launcher_processes(box):
+            os.kill(pid, signal.SIGSTOP)
+            self.addCleanup(os.kill, pid, signal.SIGCONT)
+        return box
+
+
+@on_each()
+class InWritableFolder(HostChanges, SandboxTest):
+    regions = {}
+
+    def assertMaskedAgain(self, box, action, path):
+        def is_refused():
+            try:
+                action(path)
+            except OSError as error:
+                return error.errno in UNSEEN
+            return False
+        try:
+            self.eventually(is_refused, lambda: f"{path} stays exposed")
+            box.write("plain")
+        except Gone as stop:
+            self.assertNotEqual(self.engine, "native", stop)
+            self.assertEqual(stop.status, 125)
+            self.assertIn(str(self.project), stop.errors)
+            self.skipTest("this engine cannot mask again, so it stopped the command and said why")
+
+    def assertHidden(self, box, path):
+        self.assertMaskedAgain(box, box.read, path)
+
+    def test_a_deny_write_file_that_the_host_replaces(self):
+        self.write("config", "old")
+        box = self.sandbox(deny_write=["config"])
+        self.write(self.root / "draft", "new", 0o666).rename(self.project / "config")
+        self.assertMaskedAgain(box, lambda path: box.touch(path, os.O_WRONLY), "config")
+        self.assertEqual(box.read("config"), "new")
+
+    def test_other_changes_by_the_host_are_seen_and_stop_nothing(self):
+        self.write(".env", "secret")
+        with self.watch(".env", "absent") as box:
+            for name in ("one", "two"):
+                self.write(name, name)
+                self.assertEqual(box.read(name), name)
