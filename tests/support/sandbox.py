@@ -17,6 +17,7 @@ from probe import CLONE_NEWNS, CLONE_NEWUSER, NEW_CALLS, PATIENCE, Gone, Probe
 
 ENGINES = ("native", "bwrap")
 USERS = ("root", "user")
+OWN_USER = ("root" if os.geteuid() == 0 else "user",)
 ORDINARY_ID = 65534
 EMULATED = "RAL_GUEST" in os.environ
 SYSTEM = "`dir `system"
@@ -135,6 +136,7 @@ class SandboxTest(ProgramTest):
         self.build_stack("--base", self.profile(**rules))
 
     def build_stack(self, *policy):
+        self.artifact.unlink(missing_ok=True)
         result = self.compile("build", *policy, "-o", self.artifact)
         self.assertEqual(result.returncode, 0, result.stderr)
         self.artifact.chmod(0o644)

@@ -21,7 +21,7 @@ constexpr NamedCall calls[] = {
     CALL(add_key),
     CALL(bind),
     CALL(bpf),
-    CALL(chdir),
+    CALL(capget), CALL(chdir),
     CALL(chroot),
     CALL(clone),
     CALL(close),

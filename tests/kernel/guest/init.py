@@ -1,0 +1,58 @@
+"""The first process of an emulated guest: readies the machine and runs the kernel tests."""
+
+import fcntl
+import os
+import socket
+import struct
+import sys
+import tty
+import unittest
+
+from sandbox import check, landlock_abi, libc
+
+SIOCSIFFLAGS, IFF_UP = 0x8914, 1
+
+
+def ready_machine():
+    for kind, target in (("proc", "/proc"), ("sysfs", "/sys"), ("cgroup2", "/sys/fs/cgroup"),
+                         ("devtmpfs", "/dev"), ("devpts", "/dev/pts"), ("tmpfs", "/dev/shm")):
+        os.makedirs(target, exist_ok=True)
+        check(libc.mount(kind.encode(), target.encode(), kind.encode(), 0, None))
+    with socket.socket() as any_socket:
+        fcntl.ioctl(any_socket, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
+    tty.setraw(sys.stdin)
+
+
+class WholeLines(unittest.TextTestResult):
+    """One line for each test, once it has ended, so that requests to the host split none."""
+
+    def __init__(self, stream, descriptions, _verbosity):
+        super().__init__(stream, descriptions, verbosity=0)
+        self.problems = 0
+        self.skips = 0
+
+    def stopTest(self, test):
+        problems = len(self.failures) + len(self.errors)
+        verdict = f"skipped: {self.skipped[-1][1]}" if len(self.skipped) > self.skips else "ok"
+        self.stream.writeln(f"{test.id()} ... {'FAILED' if problems > self.problems else verdict}")
+        self.problems, self.skips = problems, len(self.skipped)
+
+
+def run_tests():
+    print(f"Linux {os.uname().release}, Landlock ABI {landlock_abi()}", flush=True)
+    loader = unittest.TestLoader()
+    loader.testNamePatterns = [f"*{word}*" for word in sys.argv[1:]] or None
+    tests = loader.discover("/tests/kernel")
+    result = unittest.TextTestRunner(resultclass=WholeLines).run(tests)
+    return 0 if result.wasSuccessful() and result.testsRun > 0 else 1
+
+
+if __name__ == "__main__":
+    ready_machine()
+    runner = os.fork()
+    if runner == 0:
+        sys.exit(run_tests())
+    while (ended := os.wait())[0] != runner:
+        pass
+    print(f"@status {ended[1]}", flush=True)
+    sys.stdin.read()  # Until the host turns the machine off.
