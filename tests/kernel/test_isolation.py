@@ -34,7 +34,10 @@ class Process(SandboxTest):
     def test_the_launchers_own_processes_cannot_be_taken_over(self):
         self.write("present")
         with self.sandbox(deny=["absent", "present"]) as box:
+            # Or the processes listed below would be the machine's, and not this test's own.
+            self.assertNotEqual(box.readlink("/proc/self/ns/pid"), os.readlink("/proc/self/ns/pid"))
             own = box.call("getpid")
+            self.assertEqual(box.readlink("/proc/self"), str(own))
             box.touch(f"/proc/{own}/mem", os.O_RDWR)
             for pid in {1, *(int(name) for name in box.list("/proc") if name.isdigit())} - {own}:
                 self.assertFails((errno.EPERM,), box.call, "ptrace", PTRACE_SEIZE, pid, 0, 0)

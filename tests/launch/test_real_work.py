@@ -149,7 +149,7 @@ class GuardedRepository(SandboxTest):
     def test_commits_work_while_hooks_and_configuration_cannot_be_rewritten(self):
         self.execute("git", "init", "-q")
         self.write("file")
-        example = shutil.copy(SOURCE_DIR / "examples/guard-git.ral", self.root)
+        example = shutil.copy(SOURCE_DIR / "examples/protect-git.ral", self.root)
         self.build_stack("--base", "confined", "--restrict", example)
         guarded = self.snapshot(self.project / ".git/hooks"), (self.project / ".git/config").read_text()
         self.launch("sh", "-ec", f"git add -A; {GIT} commit -qm first; git checkout -qb topic")

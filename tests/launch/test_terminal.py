@@ -170,12 +170,12 @@ class PseudoTerminal(TerminalTest):
         self.expect("got more")
 
     def test_a_pager_after_it_in_a_pipeline_keeps_the_keyboard(self):
-        self.write("slow", "seq 500; exec sleep 600")
+        self.write("slow", "seq 500; until test -e done; do sleep 0.05; done")
         self.open_shell("$RUN sh slow | less")
         self.expect(r"\b20\r")
         self.type("400g")
         self.expect(r"\b410\r")
-        self.type(CTRL_C)
+        self.write("done")
         self.type("q")
         self.expect("outer> ")
 
@@ -210,11 +210,15 @@ class UnderTmux(TerminalTest):
     def test_an_interactive_shell_has_job_control(self):
         self.press("PS1='inner> ' $RUN bash --norc", "Enter")
         self.see("\ninner>$")
-        self.press("sed s/e/E/", "Enter", "hello", "Enter")
+        self.press("sh -c 'echo ready; exec sed s/e/E/'", "Enter")
+        self.see("\nready$")
+        self.press("hello", "Enter")
         self.see("hEllo")
         self.press("C-z")
         self.see("Stopped.*\ninner>$")
-        self.press("fg", "Enter", "there", "Enter")
+        self.press("fg", "Enter")
+        self.see("fg\nsh -c.*$")
+        self.press("there", "Enter")
         self.see("thEre")
         self.press("C-c")
         self.see("inner>$")
