@@ -20,7 +20,13 @@ template <class Wire>
 void transfer(Wire& wire, Layer& layer) {
   wire.bounded(layer.role, LayerRole::Self);
   wire(layer.source, layer.limitsFs, layer.limitsExec, layer.privateScratch, layer.offline,
-       layer.gpuWithheld, layer.verbs, layer.editorOrigin, layer.shellOrigin);
+       layer.gpuWithheld, layer.verbs, layer.editorOrigin, layer.shellOrigin,
+       layer.excludesScratchPrograms);
+}
+
+template <class Wire>
+void transfer(Wire& wire, Omission& omission) {
+  wire(omission.origin, omission.spelling, omission.reason);
 }
 
 template <class Wire>
@@ -51,7 +57,7 @@ void transfer(Wire& wire, Artifact& artifact) {
   wire(policy.relocatable, policy.allowHome, policy.restrictsFs, policy.restrictsExec);
   for (Path& anchor : policy.anchors.paths)
     wire(anchor);
-  wire(policy.sources, policy.layers, policy.rules, policy.links);
+  wire(policy.sources, policy.layers, policy.rules, policy.links, policy.omissions);
   wire(artifact.projection.grants, artifact.projection.privateScratch, artifact.plan);
 }
 
@@ -98,6 +104,8 @@ void checkReferences(const Projection& projection) {
   }
   for (const FrozenLink& frozen : policy.links)
     WireReader::require(frozen.link.text.find('\0') == std::string::npos);
+  for (const Omission& omission : policy.omissions)
+    cites(omission.origin);
   for (const Grant& grant : projection.grants)
     cites(grant.origin);
 }

@@ -1,0 +1,91 @@
+#include "ir/diagnostics/suggestion.h"
+#include "ir/freezing/entry_freezer.h"
+#include "ir/freezing/shell.h"
+
+#include <algorithm>
+
+namespace ral {
+
+void EntryFreezer::freezeName(const std::string& name, Entry& entry) {
+  entry.rule.name = name;
+  if (isExclusion(entry.rule.kind)) {
+    const std::optional<Resolution> found = resolver_.findProgram(name);
+    if (!found && name.find('*') != std::string::npos)
+      return report(entry, {Code::PatternInExclusion,
+                            "names are literal, and no program is called '" + name +
+                                "', so this would exclude nothing",
+                            "list each name"});
+    if (vetoesSh(name, found)) {
+      if (entry.into.builtIn)
+        return omit(entry, "sh is " + name + " on this host, so the base drops this veto");
+      report(entry, {Code::VetoCoversSh, "sh is " + name + " on this host, so this excludes sh too",
+                     "make, configure and system() all need sh"});
+    }
+  }
+  add(entry, Path());
+}
+
+bool EntryFreezer::vetoesSh(const std::string& name, const std::optional<Resolution>& found) {
+  if (name == "sh")
+    return false;
+  if (!filesBehindSh_)
+    filesBehindSh_ = filesBehindSh(resolver_);
+  return std::ranges::any_of(*filesBehindSh_, [&](const Path& file) {
+    return file.name() == name || (found && found->real == file);
+  });
+}
+
+void EntryFreezer::freezeSelector(const std::string& name, Entry& entry) {
+  const std::optional<std::vector<Location>> locations = selectors_.locations(name);
+  if (!locations) {
+    const std::string near = nearest(name, selectorNames());
+    return report(entry, {Code::UnknownSelector, "there is no selector `" + name,
+                          near.empty() ? "name the folder with a place, such as `dir `home tools"
+                                       : "did you mean `" + near + "?",
+                          near.empty() ? "" : "`" + near});
+  }
+
+  std::set<Path> direct;
+  for (const Location& location : *locations) {
+    Resolution found = staysAsWritten(location.anchor)
+                           ? Resolution{location.position}
+                           : resolve(location.anchor, location.position);
+    // A relocatable stack keeps what is absent here, for the hosts that have it.
+    if (found.status.kind != FileKind::Folder &&
+        !(relocatable_ && found.status.kind != FileKind::File && !found.loops))
+      continue;
+    const bool repeats = direct.contains(found.real);
+    if (found.links.empty() && !direct.insert(found.real).second)
+      continue;
+    entry.rule.anchor = location.anchor;
+    if (isExclusion(entry.rule.kind)) {
+      exclude(entry, location.position, found);
+      continue;
+    }
+    std::optional<Objection> objection = checkBreadth(location, found.real);
+    if (objection && found.links.empty()) {
+      reportOnce(entry, std::move(*objection));
+    } else if (LinkedAllowance* linked = allow(entry, std::move(found))) {
+      linked->fromSelector = true;
+      linked->repeats = repeats;
+      linked->objection = std::move(objection);
+    }
+  }
+}
+
+std::optional<Objection> EntryFreezer::checkBreadth(const Location& location,
+                                                    const Path& real) const {
+  if (!real.contains(anchors_[Anchor::Home]))
+    return std::nullopt;
+  const std::string position = "'" + location.position.native(target_) + "'";
+  const std::string reach =
+      real == location.position ? "" : ", which leads to '" + real.native(target_) + "'";
+  return Objection{Code::BroadVariable,
+                   (location.variable.empty() ? "this selector" : location.variable) + " names " +
+                       position + reach +
+                       "; what may be run may be read, so that would expose the whole home folder",
+                   location.variable.empty() ? "mend or remove the link"
+                                             : "remove that folder from " + location.variable};
+}
+
+} // namespace ral

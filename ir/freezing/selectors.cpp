@@ -1,0 +1,99 @@
+#include "ir/freezing/selectors.h"
+
+#include "ir/freezing/selector_table.h"
+#include "runtime/portable/text.h"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <algorithm>
+
+namespace ral {
+
+std::vector<std::string_view> selectorNames() {
+  std::vector<std::string_view> names{"path"};
+  for (const SelectorRow& row : selectorTable())
+    if (row.selector != names.back())
+      names.push_back(row.selector);
+  return names;
+}
+
+std::optional<std::vector<Location>> Selectors::locations(std::string_view selector) {
+  std::vector<Location> found;
+  if (selector == "path") {
+    for (const Path& entry : resolver_.searchPath())
+      found.push_back(located(entry, "PATH"));
+    return found;
+  }
+
+  bool known = false;
+  for (const SelectorRow& row : selectorTable()) {
+    if (row.selector != selector)
+      continue;
+    known = true;
+    if (row.only && row.only != resolver_.files().target())
+      continue;
+    const std::optional<Location> chosen = fromVariables(row.variables);
+    if (chosen && !(relocatable_ && chosen->anchor == Anchor::Root))
+      found.push_back(*chosen);
+    if (!chosen || relocatable_)
+      for (const std::string_view text : split(row.defaults, '|'))
+        addDefault(text, found);
+  }
+  return known ? std::optional(std::move(found)) : std::nullopt;
+}
+
+Location Selectors::located(const Path& path, std::string variable) {
+  if (relocatable_) {
+    // The anchors are real paths, and a variable may spell one through a link.
+    for (const Path& spelling : {path, resolver_.resolve(path).real})
+      if (const Anchor anchor = enclosingAnchor(anchors_.paths(), spelling); anchor != Anchor::Root)
+        return {anchor, spelling, std::move(variable)};
+  }
+  return {Anchor::Root, path, std::move(variable)};
+}
+
+std::optional<Location> Selectors::fromVariables(std::string_view variables) {
+  const FileSystem& files = resolver_.files();
+  for (const llvm::StringRef text : split(variables, '|')) {
+    auto [name, subpath] = text.split('/');
+    const bool isList = name.consume_back("[0]");
+    std::string value = files.variable(name.str()).value_or("");
+    if (isList)
+      value = value.substr(0, value.find(files.target() == Target::Windows ? ';' : ':'));
+    if (const std::optional<Path> folder = Path::parse(value, files.target()))
+      return located(*folder / subpath, name.str());
+  }
+  return std::nullopt;
+}
+
+void Selectors::addDefault(std::string_view text, std::vector<Location>& locations) {
+  const auto [tag, subpath] = llvm::StringRef(text).split('/');
+  if (const auto known = std::ranges::find(anchorTags, std::string_view(tag));
+      known != anchorTags.end()) {
+    const auto anchor = static_cast<Anchor>(known - anchorTags.begin());
+    if (!anchors_.objection(anchor))
+      locations.push_back({anchor, anchors_[anchor] / subpath});
+    return;
+  }
+
+  const std::optional<Path> path = Path::parse(text, resolver_.files().target());
+  if (!path)
+    return;
+  llvm::StringRef name = path->name();
+  if (!name.consume_back("*")) {
+    locations.push_back({Anchor::Root, *path});
+    return;
+  }
+  for (const FolderEntry& entry : listing(path->parent()))
+    if (entry.name.starts_with(std::string_view(name)))
+      locations.push_back({Anchor::Root, path->parent() / entry.name});
+}
+
+const std::vector<FolderEntry>& Selectors::listing(const Path& folder) {
+  const auto [known, isNew] = listings_.try_emplace(folder);
+  if (isNew)
+    known->second = resolver_.files().list(folder).value_or(std::vector<FolderEntry>{});
+  return known->second;
+}
+
+} // namespace ral

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ir/freezing/host_anchors.h"
+
+#include <map>
+
+namespace ral {
+
+/// A folder that a selector may stand for. It need not exist.
+struct Location {
+  Anchor anchor = Anchor::Root;
+  Path position;
+  std::string variable; ///< The one that named it; empty for a default.
+};
+
+/// Each selector's name, once.
+std::vector<std::string_view> selectorNames();
+
+/// Expands selectors on one host.
+class Selectors {
+public:
+  /// A `relocatable` stack keeps every default, and of the folders that variables name, those that
+  /// move with an anchor. `PATH` is kept whole.
+  Selectors(const HostAnchors& anchors, Resolver& resolver, bool relocatable)
+      : anchors_(anchors), resolver_(resolver), relocatable_(relocatable) {}
+
+  /// Nothing if there is no such selector.
+  std::optional<std::vector<Location>> locations(std::string_view selector);
+
+private:
+  Location located(const Path& path, std::string variable);
+  std::optional<Location> fromVariables(std::string_view variables);
+  void addDefault(std::string_view text, std::vector<Location>& locations);
+  const std::vector<FolderEntry>& listing(const Path& folder);
+
+  const HostAnchors& anchors_;
+  Resolver& resolver_;
+  bool relocatable_;
+  std::map<Path, std::vector<FolderEntry>> listings_;
+};
+
+} // namespace ral

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/portable/resolver.h"
+
+namespace ral {
+
+/// The files that run when a program asks for `sh`.
+std::vector<Path> filesBehindSh(Resolver& resolver);
+
+} // namespace ral

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/portable/judge.h"
+
+namespace ral {
+
+/// Sets `restrictsFs` and `restrictsExec`: an axis restricts unless it denotes everything.
+void activate(Policy& policy, const Judge& judge);
+
+} // namespace ral

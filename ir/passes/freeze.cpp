@@ -1,0 +1,86 @@
+#include "ir/passes/freeze.h"
+
+namespace ral {
+namespace {
+
+FrozenEntries freezeLists(const Profile& profile, Slot slot, EntryFreezer& entries) {
+  FrozenEntries frozen{slot.layer, slot.source, profile.file && !profile.file->path};
+  const auto places = [&](const std::vector<Place>& list, RuleKind kind) {
+    for (const Place& place : list)
+      entries.freeze(place, kind, frozen);
+  };
+  if (profile.fs) {
+    places(profile.fs->read, RuleKind::Read);
+    places(profile.fs->write, RuleKind::Write);
+    places(profile.fs->deny, RuleKind::Deny);
+    places(profile.fs->denyWrite, RuleKind::DenyWrite);
+  }
+  if (profile.exec) {
+    for (const ExecTarget& target : profile.exec->allow)
+      entries.freeze(target, false, frozen);
+    for (const ExecTarget& target : profile.exec->deny)
+      entries.freeze(target, true, frozen);
+  }
+  return frozen;
+}
+
+std::optional<Origin> originOf(const std::optional<Span>& span, Slot slot) {
+  return span ? std::optional(Origin{slot.source, span->line}) : std::nullopt;
+}
+
+Origin originOf(const std::optional<VerbField>& field, Slot slot) {
+  return {slot.source, field ? field->span.line : 0};
+}
+
+VerbSet verbsOf(const Profile& profile, VerbSet ifOmitted) {
+  return (profile.editor ? profile.editor->verbs : ifOmitted & editorVerbs) |
+         (profile.shell ? profile.shell->verbs : ifOmitted & shellVerbs);
+}
+
+/// Its author most likely meant "everything else stays as it is".
+void warnOfOnlyExclusions(const Profile& profile, Diagnostics& diagnostics) {
+  const std::optional<FsField>& fs = profile.fs;
+  if (fs && fs->read.empty() && fs->write.empty() && !(fs->deny.empty() && fs->denyWrite.empty()))
+    diagnostics.report(Code::OnlyExclusions, fs->span,
+                       "this fs has only exclusions, so it permits no writing, and no reading "
+                       "beyond the system and the programs that may run",
+                       "to exclude and change nothing else, pass the file as --extend, or add "
+                       "write: [`absolute /]");
+  const std::optional<ExecField>& exec = profile.exec;
+  if (exec && exec->allow.empty() && !exec->deny.empty())
+    diagnostics.report(Code::OnlyExclusions, exec->span,
+                       "this exec has only exclusions, so it lets no program run",
+                       "to exclude and change nothing else, pass the file as --extend");
+}
+
+} // namespace
+
+Capabilities freezeCapabilities(const Profile& profile, Slot slot, EntryFreezer& entries,
+                                Diagnostics& diagnostics) {
+  FrozenEntries frozen = freezeLists(profile, slot, entries);
+  warnOfOnlyExclusions(profile, diagnostics);
+  return {.layer = {.role = slot.layer == 0 ? LayerRole::Base : LayerRole::Restriction,
+                    .source = slot.source,
+                    .limitsFs = profile.fs.has_value(),
+                    .limitsExec = profile.exec.has_value(),
+                    .privateScratch = frozen.privateScratch,
+                    .excludesScratchPrograms = frozen.excludesScratchPrograms,
+                    .offline = originOf(profile.offline, slot),
+                    .gpuWithheld = originOf(profile.gpuWithheld, slot),
+                    .verbs = verbsOf(profile, allVerbs),
+                    .editorOrigin = originOf(profile.editor, slot),
+                    .shellOrigin = originOf(profile.shell, slot)},
+          .rules = std::move(frozen.rules)};
+}
+
+Fragment freezeFragment(const Profile& profile, Slot slot, EntryFreezer& entries) {
+  FrozenEntries frozen = freezeLists(profile, slot, entries);
+  return {.rules = std::move(frozen.rules),
+          .privateScratch = frozen.privateScratch,
+          .excludesScratchPrograms = frozen.excludesScratchPrograms,
+          .offline = originOf(profile.offline, slot),
+          .gpuWithheld = originOf(profile.gpuWithheld, slot),
+          .verbs = verbsOf(profile, 0)};
+}
+
+} // namespace ral

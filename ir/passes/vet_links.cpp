@@ -1,0 +1,84 @@
+#include "ir/passes/vet_links.h"
+
+#include "runtime/portable/bound_policy.h"
+#include "runtime/portable/spelling.h"
+
+#include <algorithm>
+
+namespace ral {
+namespace {
+
+Operation operationOf(RuleKind kind) {
+  if (kind == RuleKind::Read)
+    return Operation::Read;
+  return kind == RuleKind::Write ? Operation::Write : Operation::Run;
+}
+
+void admit(LinkedAllowance& allowance, Policy& policy, Judge& judge, Diagnostics& diagnostics) {
+  if (const std::optional<Objection>& objection = allowance.objection)
+    return diagnostics.report(objection->code, allowance.span, objection->message, objection->help);
+  for (Link& link : allowance.resolution.links)
+    policy.links.push_back({std::move(link)});
+  if (allowance.repeats)
+    return;
+  judge.add(allowance.rule, static_cast<RuleIndex>(policy.rules.size()));
+  policy.rules.push_back(std::move(allowance.rule));
+}
+
+void refuse(const LinkedAllowance& allowance, const Link& link, Policy& policy,
+            Diagnostics& diagnostics) {
+  const Rule& rule = allowance.rule;
+  const std::string fault = "'" + link.at.native(policy.target) +
+                            "' is a link that the sandbox can write, and it leads to '" +
+                            rule.path.native(policy.target) + "', which nothing else lets it " +
+                            std::string(nameOf(operationOf(rule.kind)));
+  if (allowance.fromSelector) {
+    policy.omissions.push_back({rule.origin, rule.spelling, fault});
+    return;
+  }
+  // No replacement is offered: applying it unread would finish what the planter began.
+  diagnostics.report(Code::PlantedLink, allowance.span, fault,
+                     "an earlier launch could have planted the link; if you made it yourself, name "
+                     "its target directly: " +
+                         std::string(rule.kind == RuleKind::RunDir ? "`dir " : "") +
+                         spellPlace(policy, rule.path));
+}
+
+} // namespace
+
+std::vector<LinkedAllowance> admitFixedLinks(std::vector<LinkedAllowance> linked, Policy& policy,
+                                             Judge& judge, Diagnostics& diagnostics) {
+  // A link counts as writable even if it is so only through another linked allowance.
+  std::optional<Judge> credulous;
+  for (const LinkedAllowance& allowance : linked)
+    if (allowance.rule.kind == RuleKind::Write)
+      (credulous ? *credulous : credulous.emplace(judge)).add(allowance.rule, noRule);
+  const Judge& writes = credulous ? *credulous : judge;
+
+  std::vector<LinkedAllowance> suspects;
+  for (LinkedAllowance& allowance : linked) {
+    if (std::ranges::any_of(allowance.resolution.links, [&](const Link& link) {
+          return writes.permits(Operation::Write, link.at);
+        }))
+      suspects.push_back(std::move(allowance));
+    else
+      admit(allowance, policy, judge, diagnostics);
+  }
+  return suspects;
+}
+
+void vetWritableLinks(std::vector<LinkedAllowance> suspects, Policy& policy, Judge& judge,
+                      Diagnostics& diagnostics) {
+  // All are judged before any is admitted, so that none vouches for another.
+  std::vector<LinkedAllowance*> harmless;
+  for (LinkedAllowance& suspect : suspects) {
+    if (const Link* link = plantedLink(judge, suspect.resolution, operationOf(suspect.rule.kind)))
+      refuse(suspect, *link, policy, diagnostics);
+    else
+      harmless.push_back(&suspect);
+  }
+  for (LinkedAllowance* allowance : harmless)
+    admit(*allowance, policy, judge, diagnostics);
+}
+
+} // namespace ral
