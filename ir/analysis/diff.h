@@ -16,6 +16,7 @@ struct Responsible {
 struct Change {
   enum class Subject : std::uint8_t {
     Subtree,        ///< `operation` at and beneath `region`, apart from `except`.
+    Beneath,        ///< Likewise, but not on `region` itself.
     File,           ///< `operation` on `region` alone.
     Name,           ///< `operation` on the program `name`, wherever it is found.
     PrivateScratch, ///< `operation` in the sandbox's private `/tmp`.
@@ -25,7 +26,7 @@ struct Change {
   };
 
   bool gained = false;
-  /// It depends on which file a bare name turns out to be.
+  /// It depends on which file a bare name turns out to be, or on how the anchors nest at launch.
   bool possible = false;
   Subject subject = Subject::Subtree;
   Operation operation = Operation::Read;

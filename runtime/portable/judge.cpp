@@ -1,19 +1,6 @@
 #include "runtime/portable/judge.h"
 
 namespace ral {
-namespace {
-
-LayerSet lowest(LayerSet layers) {
-  return layers & (~layers + 1);
-}
-
-/// Running reads, looking down. A scope is in the `exec` meet from the first layer that names it
-/// until the first that does not support it, and those are the layers that read it.
-LayerSet readersOf(LayerSet naming, LayerSet supporting) {
-  return naming == 0 ? 0 : ~(lowest(naming) - 1) & (lowest(~supporting) - 1);
-}
-
-} // namespace
 
 Judge::Judge(const Policy& policy, Fold fold) : target_(policy.target), fold_(fold) {
   for (std::size_t index = 0; index < std::min(policy.layers.size(), maxLayers); ++index) {

@@ -12,6 +12,13 @@ using LayerSet = std::uint64_t;
 using RuleIndex = std::uint32_t;
 inline constexpr RuleIndex noRule = ~RuleIndex{0};
 
+/// Running reads, looking down. A scope is in the `exec` meet from the first layer that names it
+/// until the first that does not support it, and those are the layers that read it.
+constexpr LayerSet readersOf(LayerSet naming, LayerSet supporting) {
+  const auto below = [](LayerSet layers) { return (layers & (~layers + 1)) - 1; };
+  return ~below(naming) & below(~supporting);
+}
+
 /// Both kinds of evidence about one request.
 struct Decision {
   LayerSet lacking = 0;         ///< The layers that do not support it.

@@ -1,0 +1,193 @@
+#include "ir/analysis/diff.h"
+
+#include "ir/analysis/diff/comparison.h"
+#include "ir/host.h"
+#include "runtime/portable/relocation.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <set>
+
+namespace ral {
+namespace {
+
+using Subject = Change::Subject;
+
+/// `narrower`'s first layer that `withholds`, if `wider` has none.
+template <class Withholds>
+const Layer* soleWithholder(const Comparison& comparison, Withholds withholds) {
+  const std::vector<Layer>& layers = comparison.narrower.policy.layers;
+  const auto found = std::ranges::find_if(layers, withholds);
+  return found == layers.end() || std::ranges::any_of(comparison.wider.policy.layers, withholds)
+             ? nullptr
+             : &*found;
+}
+
+void compareSwitches(const Comparison& comparison, std::vector<Change>& changes) {
+  const auto add = [&](Subject subject, std::string example, Origin origin, const char* spelling) {
+    changes.push_back({.gained = comparison.wider.isNew,
+                       .subject = subject,
+                       .example = std::move(example),
+                       .rule = comparison.narrower.cite(origin, spelling, true)});
+  };
+  if (const Layer* layer =
+          soleWithholder(comparison, [](const Layer& each) { return each.offline.has_value(); }))
+    add(Subject::Net, "net", layer->offline.value_or(Origin{}), "net: `offline");
+  if (const Layer* layer = soleWithholder(
+          comparison, [](const Layer& each) { return each.gpuWithheld.has_value(); }))
+    add(Subject::Gpu, "gpu", layer->gpuWithheld.value_or(Origin{}), "gpu: `withheld");
+  for (std::size_t verb = 0; verb < verbNames.size(); ++verb) {
+    const VerbSet bit = bitOf(static_cast<Verb>(verb));
+    const bool ofEditor = (bit & editorVerbs) != 0;
+    if (const Layer* layer = soleWithholder(
+            comparison, [&](const Layer& each) { return (each.verbs & bit) == 0; })) {
+      add(Subject::Verb, "verb " + std::string(verbNames[verb]),
+          ofEditor ? layer->editorOrigin : layer->shellOrigin, ofEditor ? "editor" : "shell");
+      changes.back().name = verbNames[verb];
+    }
+  }
+}
+
+/// The private `/tmp` is always writable, so only running there can change.
+void comparePrivateScratch(const Comparison& comparison, std::uint8_t widerRights,
+                           std::uint8_t narrowerRights, std::vector<Change>& changes) {
+  const Path tmp = Path() / "tmp";
+  if ((widerRights & ~narrowerRights & Grant::RunDir) == 0 ||
+      comparison.differs(Operation::Run, tmp))
+    return;
+  const Side& side = comparison.wider;
+  const auto naming = std::ranges::find_if(side.policy.layers, [](const Layer& layer) {
+    return (layer.privateScratch & Grant::RunDir) != 0;
+  });
+  const bool named = naming != side.policy.layers.end();
+  changes.push_back({.gained = side.isNew,
+                     .subject = Subject::PrivateScratch,
+                     .operation = Operation::Run,
+                     .region = tmp,
+                     .example = "run /tmp/any-file",
+                     .rule = side.cite({(named ? *naming : side.policy.layers.front()).source},
+                                       named ? "`dir `scratch ." : "")});
+}
+
+std::vector<Change> compare(const Projection& before, const Projection& after) {
+  std::vector<Path> mentioned = mentionedPaths(before.policy);
+  llvm::append_range(mentioned, mentionedPaths(after.policy));
+  std::vector<std::string> vetoed = vetoedNames(before.policy);
+  llvm::append_range(vetoed, vetoedNames(after.policy));
+  const std::vector<RequestClass> classes =
+      pathClasses(std::move(mentioned), vetoed, foldOf(after.policy.target));
+
+  const Side older(before.policy, false);
+  const Side newer(after.policy, true);
+  std::vector<Change> changes;
+  for (const bool gains : {true, false}) {
+    const Comparison comparison{gains ? newer : older, gains ? older : newer, classes};
+    for (const Operation operation : allOperations)
+      compareRegions(comparison, operation, changes);
+    compareNames(comparison, changes);
+    comparePrivateScratch(comparison, (gains ? after : before).privateScratch,
+                          (gains ? before : after).privateScratch, changes);
+    compareSwitches(comparison, changes);
+  }
+  return changes;
+}
+
+/// The floor is the launching host's, so it is no part of what a relocatable stack says.
+Projection relocatableCore(const Projection& projection, const Projection& floorFrom) {
+  Projection core{.policy = projection.policy, .privateScratch = projection.privateScratch};
+  Policy& policy = core.policy;
+  std::erase_if(policy.rules, [](const Rule& rule) { return rule.kind == RuleKind::Floor; });
+  for (const Rule& rule : floorFrom.policy.rules)
+    if (rule.kind == RuleKind::Floor)
+      policy.rules.emplace_back(rule).origin = {};
+  return core;
+}
+
+/// Where one anchor happens to lie inside another, a rule about the inner one may change nothing.
+/// Comparing again with each under a root of its own finds those changes.
+void addChangesApart(Projection before, Projection after, std::vector<Change>& changes) {
+  const Anchors anchors = after.policy.anchors;
+  const Target target = after.policy.target;
+  // No path that a profile can name begins with a NUL.
+  const auto apart = [&](Anchor anchor) {
+    return Path() / (std::string(1, '\0') + std::string(tagOf(anchor))) / anchors[anchor].text();
+  };
+  const auto together = [](const Path& path) {
+    const std::string& text = path.text();
+    return text.size() > 1 && text[1] == '\0'
+               ? Path() / text.substr(std::min(text.find('/', 1), text.size()))
+               : path;
+  };
+  for (Projection* each : {&before, &after})
+    rebase(*each, apart(Anchor::Cwd), apart(Anchor::Home), apart(Anchor::Tempdir));
+
+  const auto keyOf = [](const Change& change) {
+    return std::tuple(change.gained, change.operation, change.name, change.rule.citation,
+                      change.rule.spelling);
+  };
+  std::set<decltype(keyOf(Change{}))> known;
+  for (const Change& change : changes)
+    known.insert(keyOf(change));
+  for (Change& change : compare(before, after)) {
+    if (known.contains(keyOf(change)))
+      continue;
+    change.possible = true;
+    change.region = together(change.region);
+    std::ranges::transform(change.except, change.except.begin(), together);
+    change.example = std::string(nameOf(change.operation)) + " " +
+                     (change.name.empty() ? change.region.native(target) : change.name);
+    changes.push_back(std::move(change));
+  }
+  std::ranges::stable_partition(changes, &Change::gained);
+}
+
+} // namespace
+
+bool Diff::wider() const {
+  return std::ranges::any_of(changes, &Change::gained);
+}
+
+Diff diff(const Projection& before, const Projection& after) {
+  if (!before.policy.relocatable || !after.policy.relocatable)
+    return {compare(before, after)};
+  const Anchors& anchors = after.policy.anchors;
+  Projection moved = relocatableCore(before, after);
+  rebase(moved, anchors[Anchor::Cwd], anchors[Anchor::Home], anchors[Anchor::Tempdir]);
+  std::vector<Change> changes = compare(moved, after);
+  addChangesApart(std::move(moved), relocatableCore(after, after), changes);
+  return {std::move(changes)};
+}
+
+std::string describe(const Change& change, Target target) {
+  const std::string operation = std::string(nameOf(change.operation)) + " ";
+  const std::string region = change.region.native(target);
+  std::string text;
+  switch (change.subject) {
+  case Subject::Subtree:
+    text = operation + (change.region.isRoot() ? "everywhere" : region + " and beneath");
+    break;
+  case Subject::Beneath:
+    text = operation + "beneath " + region;
+    break;
+  case Subject::File:
+    return operation + region;
+  case Subject::Name:
+    return operation + "the program " + change.name;
+  case Subject::PrivateScratch:
+    return operation + "in the private /tmp";
+  case Subject::Net:
+    return "use the network";
+  case Subject::Gpu:
+    return "use the GPU";
+  case Subject::Verb:
+    return "use the verb " + change.name;
+  }
+  constexpr std::size_t maxListed = 5;
+  for (std::size_t index = 0; index < std::min(change.except.size(), maxListed); ++index)
+    text += (index == 0 ? ", except " : ", ") + change.except[index].native(target);
+  if (change.except.size() > maxListed)
+    text += " and " + std::to_string(change.except.size() - maxListed) + " more";
+  return text;
+}
+
+} // namespace ral

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ir/analysis/classes.h"
+#include "ir/analysis/diff.h"
+#include "ir/analysis/rule_tree.h"
+
+namespace ral {
+
+/// One of two policies, which must outlive it.
+struct Side {
+  Side(const Policy& compared, bool newer);
+
+  Responsible cite(const Rule& rule) const;
+  Responsible cite(Origin origin, std::string spelling = {}, bool excludes = false) const;
+
+  const Policy& policy;
+  bool isNew;
+  Judge judge;
+  RuleTree rules;
+};
+
+/// One direction of a diff: what `wider` permits and `narrower` refuses.
+struct Comparison {
+  const Side& wider;
+  const Side& narrower;
+  const std::vector<RequestClass>& classes;
+
+  bool differs(Operation operation, const Path& request) const;
+  /// The exclusion that refuses a request, else the allowance that permits it, else the layer that
+  /// lacks one.
+  Responsible blame(Operation operation, const Path& request) const;
+  /// A change in this direction, with `request` as its example.
+  Change change(Change::Subject subject, Operation operation, const Path& request) const;
+};
+
+/// Each appends its changes in the order of `Diff::changes`.
+void compareRegions(const Comparison& comparison, Operation operation,
+                    std::vector<Change>& changes);
+void compareNames(const Comparison& comparison, std::vector<Change>& changes);
+
+} // namespace ral
