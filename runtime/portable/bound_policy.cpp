@@ -72,7 +72,7 @@ void BoundPolicy::resolveNames() {
       continue;
     if (isExclusion(rules[index].kind))
       exclusions_.push_back({fileRule(index, RuleKind::DenyRunFile, found->real), *found});
-    else if (!plantedLink(judge_, *found, Operation::Run))
+    else if (!distrusts(*found))
       allowed.emplace_back(index, std::move(*found));
   }
   for (const auto& [index, found] : allowed)
@@ -89,6 +89,21 @@ void BoundPolicy::resolveNames() {
     if (judge_.permits(Operation::Run, found.real))
       supportProgram(found.real);
   }
+}
+
+bool BoundPolicy::distrusts(const Resolution& found) const {
+  return std::ranges::any_of(found.links, [&](const Link& link) {
+    const Decision write = judge_.decide(Operation::Write, link.at);
+    LayerSet guards = write.lacking;
+    if (write.excluded() && policy().rules[write.exclusion].layer < maxLayers)
+      guards |= LayerSet{1} << policy().rules[write.exclusion].layer;
+    const LayerSet writers = (guards - 1) & ~guards; // The layers before the first guard.
+    const auto lacks = [&](Operation operation, const Path& path) {
+      return (judge_.decide(operation, path).lacking & writers) != 0;
+    };
+    return lacks(Operation::Write, Path()) &&
+           (lacks(Operation::Run, found.real) || lacks(Operation::Read, found.real));
+  });
 }
 
 void BoundPolicy::supportProgram(const Path& real) {

@@ -22,6 +22,10 @@ public:
   /// Adds the support that the launched program needs: its carriers.
   void supportProgram(const Path& real);
 
+  /// Whether the bare name that led to `found` admits nothing, as `plantedLink` would have it under
+  /// this stack or under any that it narrows: a restriction must not make a planted link trusted.
+  bool distrusts(const Resolution& found) const;
+
   /// With the rules found at binding appended, each keeping the origin of the rule behind it.
   const Policy& policy() const { return projection_.policy; }
   const Judge& judge() const { return judge_; }

@@ -51,7 +51,7 @@ private:
     const std::optional<Resolution> found = bound_.resolver().findProgram(rule.name);
     if (!found)
       return Fault{"no program of that name is on PATH"};
-    if (plantedLink(bound_.judge(), *found, Operation::Run))
+    if (bound_.distrusts(*found))
       return Fault{"PATH reaches it through a link that the sandbox can write"};
     return std::nullopt;
   }
