@@ -31,6 +31,15 @@ function(ral_python_tests label)
   endforeach()
 endfunction()
 
+# ral_static_helper(<name> <source>): a small program that starts at once and needs no loader.
+function(ral_static_helper name source)
+  add_executable(${name} ${source})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_compile_options(${name} PRIVATE -O2 -fno-sanitize=all -fno-stack-protector)
+  target_link_options(${name} PRIVATE -static -s -fno-sanitize=all)
+  ral_warnings(${name})
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
