@@ -4,6 +4,7 @@
 #include "frontend/limits.h"
 #include "frontend/syntax/scanner.h"
 #include "frontend/syntax/syntax_tree.h"
+#include "runtime/portable/spelling.h"
 
 #include <algorithm>
 
@@ -184,7 +185,7 @@ private:
       const std::string_view name = reporter_.text({where.begin + 1, where.end - 1});
       return reporter_.error(Code::MapLiteral, where,
                              "a double-quoted key makes a map, and a profile takes records",
-                             "write the key bare or in single quotes", spellText(name));
+                             "write the key bare or in single quotes", spellWord(name));
     }
     if (kind != TokenKind::Word && kind != TokenKind::Literal)
       return reporter_.error(Code::SyntaxError, where, "a key is a bare or single-quoted word");

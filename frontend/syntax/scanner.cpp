@@ -264,18 +264,4 @@ bool isNumber(std::string_view word) {
   return rest.empty();
 }
 
-std::string spellText(std::string_view text) {
-  const bool plain = std::ranges::all_of(text, [](char c) {
-    return llvm::isAlnum(c) || std::string_view("./_-+@").find(c) != std::string_view::npos;
-  });
-  if (plain && !text.empty() && !isNumber(text))
-    return std::string(text);
-  std::size_t fences = 0;
-  for (std::size_t quote = 0; (quote = text.find('\'', quote)) != std::string_view::npos; ++quote)
-    fences =
-        std::max(fences, std::min(text.find_first_not_of('#', quote + 1), text.size()) - quote);
-  const std::string fence(fences, '#');
-  return fence + "'" + std::string(text) + "'" + fence;
-}
-
 } // namespace ral

@@ -53,7 +53,4 @@ std::size_t nameLength(std::string_view text);
 /// True for a bare word that ral reads as a number.
 bool isNumber(std::string_view word);
 
-/// `text` as a profile would say it: bare if that reads back as the same text, else quoted.
-std::string spellText(std::string_view text);
-
 } // namespace ral

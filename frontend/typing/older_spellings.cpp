@@ -1,7 +1,6 @@
 #include "frontend/typing/older_spellings.h"
 
-#include "frontend/syntax/scanner.h"
-#include "runtime/portable/policy.h"
+#include "runtime/portable/spelling.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -20,16 +19,16 @@ std::optional<llvm::StringRef> textOf(const Value& value) {
   return text->text;
 }
 
-std::string spellPlace(const std::string& tag, llvm::StringRef subpath) {
+std::string placeIn(const std::string& tag, llvm::StringRef subpath) {
   subpath = subpath.trim('/');
-  return "`" + tag + " " + spellText(subpath.empty() ? "." : subpath);
+  return "`" + tag + " " + spellWord(subpath.empty() ? "." : subpath);
 }
 
 std::optional<std::string> todaysPlace(llvm::StringRef text) {
   if (text == "~" || text.starts_with("~/"))
-    return spellPlace("home", text.drop_front());
+    return placeIn("home", text.drop_front());
   if (text.starts_with("/") || Path::parse(text, Target::Windows))
-    return "`absolute " + spellText(text);
+    return "`absolute " + spellWord(text);
   if (!text.contains(':'))
     return std::nullopt;
   auto [sigil, subpath] = text.split(':');
@@ -40,7 +39,7 @@ std::optional<std::string> todaysPlace(llvm::StringRef text) {
   }
   if (std::ranges::find(anchorTags, tag) == anchorTags.end())
     return std::nullopt;
-  return spellPlace(tag, subpath);
+  return placeIn(tag, subpath);
 }
 
 std::string todaysTarget(llvm::StringRef text) {
@@ -51,7 +50,7 @@ std::string todaysTarget(llvm::StringRef text) {
   const std::string dir = folder ? "`dir " : "";
   if (const std::optional<std::string> place = todaysPlace(text))
     return dir + *place;
-  return text.contains('/') ? dir + spellPlace("cwd", text) : "`name " + spellText(text);
+  return text.contains('/') ? dir + placeIn("cwd", text) : "`name " + spellWord(text);
 }
 
 void refuse(Extent where, const std::string& what, const std::string& today, Reporter& reporter) {

@@ -1,6 +1,9 @@
 #include "frontend/typing/places.h"
 
 #include "frontend/typing/older_spellings.h"
+#include "ir/freezing/selectors.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -48,7 +51,12 @@ std::optional<Place> taggedPlace(const Value& value, std::span<const std::string
   const Tagged& tag = *value.as<Tagged>();
   const std::optional<Anchor> anchor = anchorOf(tag.name);
   if (!anchor) {
-    reporter.unknown(Code::UnknownTag, tagExtent(value), "tag", tag.name, known, "`");
+    if (llvm::is_contained(selectorNames(), tag.name))
+      reporter.error(Code::UnknownTag, tagExtent(value),
+                     "`" + std::string(tag.name) + " is a selector, not a place",
+                     "a selector stands only after `dir, in exec; what may run may also be read");
+    else
+      reporter.unknown(Code::UnknownTag, tagExtent(value), "tag", tag.name, known, "`");
     return std::nullopt;
   }
   std::optional<std::string> path = payloadText(value, "a path", reporter);

@@ -1,6 +1,6 @@
 #include "frontend/load_profile.h"
 #include "frontend/render_diagnostics.h"
-#include "frontend/syntax/scanner.h"
+#include "runtime/portable/spelling.h"
 #include "tests/support/catch.h"
 
 #include <random>
@@ -199,7 +199,7 @@ TEST_CASE("spelled text reads back as itself") {
     std::string text(1 + random() % 6, ' ');
     for (char& c : text)
       c = alphabet[random() % alphabet.size()];
-    REQUIRE(pathOf(spellText(text)) == text);
+    REQUIRE(pathOf(spellWord(text)) == text);
   }
 }
 
