@@ -1,0 +1,19 @@
+#compdef ralrun
+
+local mark=$words[(i)--]
+if (( mark < CURRENT )); then
+  shift $mark words
+  (( CURRENT -= mark ))
+  _normal
+  return
+fi
+
+_arguments \
+  '--engine[how to confine the command]:engine:(auto native bwrap landlock)' \
+  '--cwd[bind the cwd place of a relocatable artifact]:folder:_directories' \
+  '--chdir[where the command starts]:folder:_directories' \
+  '--detach[leave the command running]' \
+  '--report[list what the policy refused]:file:_files' \
+  '(- :)'{--doctor,--help,--version} \
+  ':artifact:_files -g "*.ralx(-.)"' \
+  ':separator:(--)'
