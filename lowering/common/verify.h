@@ -25,4 +25,14 @@ std::vector<std::string> emitAll(const Lowering& lowering, const std::string& pl
 Verification verify(const Enforcement& rules, const BoundPolicy& bound,
                     const std::vector<FidelityNote>& notes);
 
+/// What a real kernel did with one request.
+struct Observation {
+  Operation operation = Operation::Read;
+  Path real;
+  bool permitted = false;
+};
+
+Verification verify(const std::vector<Observation>& observations, const BoundPolicy& bound,
+                    const std::vector<FidelityNote>& notes);
+
 } // namespace ral

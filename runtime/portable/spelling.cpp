@@ -77,7 +77,8 @@ std::string spellWord(std::string_view text) {
   return doubleQuoted(text);
 }
 
-std::string spellPlace(const Anchors& anchors, Target target, const Path& path) {
+std::pair<Anchor, std::string> tidiestPlace(const Anchors& anchors, Target target,
+                                            const Path& path) {
   const Anchor anchor = nearestAnchor(anchors, path);
   std::string text =
       anchor == Anchor::Root ? path.native(target) : path.relativeTo(anchors[anchor]);
@@ -87,6 +88,10 @@ std::string spellPlace(const Anchors& anchors, Target target, const Path& path) 
   else if (anchor != Anchor::Root &&
            (text.starts_with('~') || text.starts_with('\\') || text.find(':') < text.find('/')))
     text.insert(0, "./");
+  return {anchor, std::move(text)};
+}
+
+std::string spellPlace(Anchor anchor, std::string_view text) {
   return "`" + std::string(tagOf(anchor)) + " " + spellWord(text);
 }
 

@@ -8,11 +8,16 @@ namespace ral {
 /// is printable.
 std::string spellWord(std::string_view text);
 
-/// The tidiest place that names `path`, in a profile's syntax: "`home 'My Tools/bin'".
-std::string spellPlace(const Anchors& anchors, Target target, const Path& path);
+/// The deepest anchor that holds `path`, and the path to write after its tag.
+std::pair<Anchor, std::string> tidiestPlace(const Anchors& anchors, Target target,
+                                            const Path& path);
+
+/// A place in a profile's syntax: "`home 'My Tools/bin'".
+std::string spellPlace(Anchor anchor, std::string_view text);
 
 inline std::string spellPlace(const Policy& policy, const Path& path) {
-  return spellPlace(policy.anchors, policy.target, path);
+  const auto [anchor, text] = tidiestPlace(policy.anchors, policy.target, path);
+  return spellPlace(anchor, text);
 }
 
 } // namespace ral

@@ -1,0 +1,15 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_executable(ralc ${sources})
+ral_expose_headers(ralc tools/ralc)
+target_link_libraries(ralc PRIVATE ral_frontend ral_lowering_linux ral_lowering_macos
+                      ral_lowering_windows ral_posix CLI11::CLI11)
+set_property(SOURCE command_line.cpp output/findings.cpp PROPERTY COMPILE_DEFINITIONS
+             RAL_VERSION="${PROJECT_VERSION}")
+if(RALC_STATIC AND NOT APPLE)
+  target_link_options(ralc PRIVATE -static LINKER:--gc-sections)
+endif()
+ral_warnings(ralc)
+# `run`, `doctor` and `verify --live` execute the launcher.
+if(TARGET ralrun)
+  add_dependencies(ralc ralrun)
+endif()

@@ -1,0 +1,127 @@
+#include "lowering/common/verify.h"
+
+#include "ir/analysis/classes.h"
+
+#include <bitset>
+
+namespace ral {
+namespace {
+
+/// Where the rules may differ from the policy, and in which direction.
+class Excuses {
+public:
+  Excuses(const BoundPolicy& bound, const std::vector<FidelityNote>& notes) {
+    for (const FidelityNote& note : notes) {
+      if (note.fidelity == Fidelity::Exact)
+        continue;
+      for (const Operation operation : note.operations) {
+        Node& node = tree_[note.region];
+        (note.fidelity == Fidelity::Stricter ? node.stricter : node.looser).set(bit(operation));
+      }
+    }
+    for (const Grant& grant : bound.grants())
+      if (grant.basis == Grant::Basis::Support)
+        tree_[grant.path].support |= grant.rights;
+  }
+
+  bool cover(Operation operation, const Path& real, const Decision& decision) const {
+    bool covered = false;
+    tree_.walk(real, [&](const Node& node, bool itself) {
+      covered |= (decision.permitted() ? node.stricter : node.looser).test(bit(operation));
+      // Support only adds, and yields to every exclusion.
+      covered |= !decision.supported() && !decision.excluded() &&
+                 (node.support & supportFor(operation, itself)) != 0;
+    });
+    return covered;
+  }
+
+private:
+  struct Node {
+    std::bitset<allOperations.size()> stricter, looser;
+    std::uint8_t support = 0;
+  };
+
+  static std::size_t bit(Operation operation) { return static_cast<std::size_t>(operation); }
+  static unsigned supportFor(Operation operation, bool itself) {
+    if (operation == Operation::Run)
+      return itself ? Grant::RunDir | Grant::RunFile : Grant::RunDir;
+    return operation == Operation::Read ? Grant::Read : 0;
+  }
+
+  PathTree<Node> tree_;
+};
+
+/// No request is for a path through a link or beneath a file, or to run a folder.
+bool canBeRequested(Operation operation, const Path& path, Resolver& resolver) {
+  const Resolution resolution = resolver.resolve(path);
+  if (!resolution.links.empty())
+    return false;
+  if (resolution.status.kind == FileKind::Folder)
+    return operation != Operation::Run;
+  Path above = path.parent();
+  while (!above.isRoot() && resolver.files().status(above).kind == FileKind::Absent)
+    above = above.parent();
+  const FileKind kind = resolver.files().status(above).kind;
+  return kind != FileKind::File && kind != FileKind::Other;
+}
+
+void compare(const Observation& seen, const BoundPolicy& bound, const Excuses& excuses,
+             Verification& result) {
+  const Decision decision = bound.judge().decide(seen.operation, seen.real);
+  const bool agrees = seen.permitted == decision.permitted();
+  if (!agrees && !canBeRequested(seen.operation, seen.real, bound.resolver()))
+    return;
+  ++result.requests;
+  if (agrees)
+    return;
+  if (excuses.cover(seen.operation, seen.real, decision))
+    ++result.declared;
+  else
+    result.disagreements.push_back(
+        {std::string(nameOf(seen.operation)) + " " + seen.real.native(bound.policy().target),
+         seen.permitted});
+}
+
+} // namespace
+
+std::vector<std::string> emitAll(const Lowering& lowering, const std::string& plan,
+                                 const BoundPolicy& bound) {
+  std::vector<std::string> texts;
+  for (const std::string& format : lowering.formats())
+    texts.push_back(lowering.emit(plan, bound, format, false).bytes);
+  return texts;
+}
+
+Verification verify(const Enforcement& rules, const BoundPolicy& bound,
+                    const std::vector<FidelityNote>& notes) {
+  const Policy& policy = bound.policy();
+  std::vector<Path> mentioned = mentionedPaths(policy);
+  std::ranges::move(rules.mentionedPaths(), std::back_inserter(mentioned));
+  const Excuses excuses(bound, notes);
+
+  Verification result;
+  for (const RequestClass& requests :
+       requestClasses(std::move(mentioned), vetoedNames(policy), foldOf(policy.target))) {
+    for (const Operation operation : allOperations) {
+      const Path& path = requests.example;
+      compare({operation, path, rules.permits(operation, path)}, bound, excuses, result);
+    }
+  }
+  result.requests += 2;
+  if (rules.permitsNetwork() == policy.offline())
+    result.disagreements.push_back({"net", policy.offline()});
+  if (rules.permitsGpu() == policy.gpuWithheld())
+    result.disagreements.push_back({"gpu", policy.gpuWithheld()});
+  return result;
+}
+
+Verification verify(const std::vector<Observation>& observations, const BoundPolicy& bound,
+                    const std::vector<FidelityNote>& notes) {
+  const Excuses excuses(bound, notes);
+  Verification result;
+  for (const Observation& seen : observations)
+    compare(seen, bound, excuses, result);
+  return result;
+}
+
+} // namespace ral

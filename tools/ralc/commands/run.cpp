@@ -1,0 +1,61 @@
+#include "tools/ralc/commands/commands.h"
+#include "tools/ralc/compilation.h"
+#include "tools/ralc/launcher.h"
+
+#include "runtime/posix/live_file_system.h"
+
+namespace ral {
+namespace {
+
+std::vector<std::string> launchOptions(const RunOptions& options) {
+  std::vector<std::string> arguments;
+  if (options.engine)
+    arguments.push_back("--engine=" + *options.engine);
+  if (options.chdir)
+    arguments.push_back("--chdir=" + *options.chdir);
+  if (options.report)
+    arguments.push_back("--report=" + *options.report);
+  if (options.detach)
+    arguments.emplace_back("--detach");
+  return arguments;
+}
+
+Descriptor compileToMemory(Recipe recipe, Console& console) {
+  // Whoever can rewrite the compiler writes the rules of the next launch.
+  recipe.guarded.push_back(compilerPath());
+  Compilation compilation = compileStack(recipe, console);
+  guardHome(compilation, console);
+  std::string plan = planOf(compilation, console);
+  return inheritableFile(encodeArtifact({std::move(compilation.projection), std::move(plan)}));
+}
+
+} // namespace
+
+Status execute(const RunOptions& options, Console& console) {
+  if (options.command.empty())
+    console.fail(Code::Usage, "there is no command to run", "ralc run POLICY -- CMD...");
+  PolicyOptions policy = options.policy;
+  const Target here = LiveFileSystem().target();
+  if (policy.target.value_or(here) != here)
+    console.fail(Code::Usage,
+                 "this machine cannot run a command for " + std::string(nameOf(*policy.target)));
+  policy.target = here;
+  const Recipe recipe = chooseRecipe(policy, console);
+
+  std::vector<std::string> arguments = launchOptions(options);
+  Descriptor artifact;
+  if (recipe.artifact && !narrowsArtifact(recipe)) {
+    if (recipe.cwd)
+      arguments.push_back("--cwd=" + *recipe.cwd);
+    arguments.push_back((recipe.artifact->starts_with('-') ? "./" : "") + *recipe.artifact);
+  } else {
+    artifact = compileToMemory(recipe, console);
+    arguments.push_back("--artifact-fd=" + std::to_string(artifact.get()));
+  }
+  arguments.emplace_back("--");
+  arguments.insert(arguments.end(), options.command.begin(), options.command.end());
+  console.flushDiagnostics();
+  becomeLauncher(std::move(arguments));
+}
+
+} // namespace ral

@@ -1,0 +1,155 @@
+#include "tools/ralc/commands/commands.h"
+#include "tools/ralc/compilation.h"
+#include "tools/ralc/launcher.h"
+#include "tools/ralc/live_probe.h"
+#include "tools/ralc/output/json.h"
+
+#include "runtime/portable/text.h"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <set>
+
+namespace ral {
+namespace {
+
+/// How the target holds one entry of a profile, or (with no origin) the policy as a whole.
+struct Holding {
+  Fidelity fidelity = Fidelity::Exact;
+  std::string subject;
+  std::optional<Origin> origin;
+  std::set<std::string> reasons;
+};
+
+struct Check {
+  std::string subject; ///< What was compared with the policy.
+  Verification result;
+};
+
+const char* nameOf(Fidelity fidelity) {
+  constexpr std::array names{"exact", "stricter", "declared-limit"};
+  return names[static_cast<std::size_t>(fidelity)];
+}
+
+/// The entries of each source line. A note cites a line, so it bears on all of them.
+std::map<Origin, std::set<std::string_view>> entriesByLine(const Policy& policy) {
+  std::map<Origin, std::set<std::string_view>> lines;
+  for (const Rule& rule : policy.rules)
+    if (rule.kind != RuleKind::Floor)
+      lines[rule.origin].insert(rule.spelling);
+  for (const Layer& layer : policy.layers) {
+    if (layer.offline)
+      lines[*layer.offline].insert("net: `offline");
+    if (layer.gpuWithheld)
+      lines[*layer.gpuWithheld].insert("gpu: `withheld");
+  }
+  return lines;
+}
+
+std::vector<Holding> holdingsOf(const Policy& policy, const std::vector<FidelityNote>& notes) {
+  const auto lines = entriesByLine(policy);
+  std::map<Origin, Holding> noted;
+  std::vector<Holding> general;
+  for (const FidelityNote& note : notes) {
+    Holding& holding = note.origin && lines.contains(*note.origin)
+                           ? noted[*note.origin]
+                           : general.emplace_back(Holding{.subject = "the policy"});
+    holding.fidelity = std::max(holding.fidelity, note.fidelity);
+    holding.reasons.insert(note.message);
+  }
+  std::vector<Holding> holdings;
+  for (const auto& [origin, entries] : lines) {
+    Holding& line = noted[origin];
+    // A line's reasons are given once, after its last entry.
+    for (const std::string_view entry : entries)
+      holdings.push_back({line.fidelity, std::string(entry), origin});
+    holdings.back().reasons = std::move(line.reasons);
+  }
+  std::ranges::move(general, std::back_inserter(holdings));
+  return holdings;
+}
+
+std::string formatText(const Policy& policy, const std::vector<Holding>& holdings,
+                       const std::vector<Check>& checks) {
+  std::string text;
+  for (const Holding& holding : holdings) {
+    text += fmt::format("{:<15}{}{}\n", nameOf(holding.fidelity), printable(holding.subject),
+                        holding.origin ? " at " + printable(policy.cite(*holding.origin)) : "");
+    for (const std::string& reason : holding.reasons)
+      text += fmt::format("{:<17}{}\n", "", printable(reason));
+  }
+  for (const auto& [subject, result] : checks) {
+    for (const Disagreement& each : result.disagreements)
+      text += fmt::format("disagreement: {} is {} by {} but {} by the policy\n",
+                          printable(each.request), each.rulesPermit ? "permitted" : "refused",
+                          subject, each.rulesPermit ? "refused" : "permitted");
+    text += fmt::format("{}: {} requests compared, {} differ as declared, {} disagree\n", subject,
+                        result.requests, result.declared, result.disagreements.size());
+  }
+  return text;
+}
+
+std::string formatAsJson(const Policy& policy, const std::vector<Holding>& holdings,
+                         const std::vector<Check>& checks, bool agrees) {
+  json::Array rules, comparisons;
+  for (const Holding& holding : holdings) {
+    json::Object entry = holding.origin ? toJson(policy, *holding.origin) : json::Object();
+    entry["rule"] = toJson(holding.subject);
+    entry["fidelity"] = nameOf(holding.fidelity);
+    entry["reasons"] = toJson(std::vector(holding.reasons.begin(), holding.reasons.end()));
+    rules.push_back(std::move(entry));
+  }
+  for (const auto& [subject, result] : checks) {
+    json::Array disagreements;
+    for (const Disagreement& each : result.disagreements)
+      disagreements.push_back(
+          json::Object{{"request", toJson(each.request)}, {"permitted", each.rulesPermit}});
+    comparisons.push_back(json::Object{{"subject", subject},
+                                       {"requests", result.requests},
+                                       {"declared", result.declared},
+                                       {"disagreements", std::move(disagreements)}});
+  }
+  return formatJson(json::Object{
+      {"agrees", agrees}, {"rules", std::move(rules)}, {"checks", std::move(comparisons)}});
+}
+
+std::vector<Observation> probe(const Compilation& compilation, const std::string& plan,
+                               const BoundPolicy& bound) {
+  const Descriptor artifact = inheritableFile(encodeArtifact({compilation.projection, plan}));
+  std::vector<std::string> arguments{"--artifact-fd", std::to_string(artifact.get())};
+  if (compilation.policy().relocatable)
+    arguments.push_back("--cwd=" + compilation.host().cwd().text());
+  return probeKernel(bound, std::move(arguments));
+}
+
+} // namespace
+
+Status execute(const VerifyOptions& options, Console& console) {
+  Compilation compilation = compileStack(chooseRecipe(options.policy, console), console);
+  if (options.live && !compilation.machine.live)
+    console.fail(Code::Usage, "--live probes this machine, but the policy is for another");
+  const Lowering& lowering = compilation.lowering();
+  const std::string& plan = planOf(compilation, console);
+  // The probe is given its artifact in memory, so it has no artifact file to protect.
+  if (options.live)
+    compilation.ownFiles = {launcherPath()};
+  const BoundPolicy bound = compilation.bind();
+  const std::vector<FidelityNote> notes = lowering.fidelity(bound);
+  console.flushDiagnostics();
+
+  const auto rules = lowering.readBack(emitAll(lowering, plan, bound), compilation.host());
+  std::vector<Check> checks{{"the generated rules", verify(*rules, bound, notes)}};
+  if (options.live)
+    checks.push_back({"this kernel", verify(probe(compilation, plan, bound), bound, notes)});
+
+  const bool agrees = std::ranges::all_of(
+      checks, [](const Check& check) { return check.result.disagreements.empty(); });
+  const std::vector<Holding> holdings = holdingsOf(bound.policy(), notes);
+  console.print(options.style == Style::Json
+                    ? formatAsJson(bound.policy(), holdings, checks, agrees)
+                    : formatText(bound.policy(), holdings, checks));
+  return statusOf(agrees);
+}
+
+} // namespace ral

@@ -1,0 +1,128 @@
+#include "tools/ralc/input/stack.h"
+
+#include "frontend/bases.h"
+#include "frontend/load_profile.h"
+#include "runtime/posix/live_file_system.h"
+
+namespace ral {
+namespace {
+
+/// The profile and host files that one entry names.
+std::vector<std::string> filesOf(const ManifestProfile& profile) {
+  std::vector<std::string> files;
+  if (profile.base && !isBaseName(profile.base->text))
+    files.push_back(profile.base->text);
+  if (profile.extend)
+    files.push_back(profile.extend->text);
+  for (const ManifestText& restriction : profile.restrictions)
+    if (!isBaseName(restriction.text))
+      files.push_back(restriction.text);
+  return files;
+}
+
+class StackLoader {
+public:
+  StackLoader(const Recipe& recipe, const Machine& machine, Console& console)
+      : recipe_(recipe), machine_(machine), diagnostics_(console.diagnostics()),
+        here_(recipe.workspace ? recipe.workspace->folder : workingDirectory()) {}
+
+  std::optional<Profile> baseOrFile(const ManifestText& name) const {
+    if (isBaseName(name.text))
+      return loadBaseOrFile(name.text, {}, diagnostics_);
+    return placed(name, loadBaseOrFile(locate(name.text), {recipe_.strict}, diagnostics_,
+                                       {name.text, name.span}));
+  }
+
+  std::optional<Profile> file(const ManifestText& name) const {
+    return placed(name, loadProfileFile(locate(name.text), {recipe_.strict}, diagnostics_,
+                                        {name.text, name.span}));
+  }
+
+  /// A described host has no copy of this machine's files. They stand to its `cwd` as they do to
+  /// the manifest or the working folder here, so that the result is the same in every checkout.
+  Path place(const std::string& word) const {
+    if (machine_.live)
+      return machine_.place(word, here_);
+    const std::optional<Path> local = Path::parse(word);
+    const bool inside = local && here_.contains(*local);
+    return machine_.place(inside ? local->relativeTo(here_) : word, machine_.host->cwd());
+  }
+
+private:
+  std::string locate(const std::string& written) const {
+    return recipe_.workspace ? recipe_.workspace->locate(written) : written;
+  }
+
+  std::optional<Profile> placed(const ManifestText& name, std::optional<Profile> profile) const {
+    if (profile && !machine_.live) {
+      auto moved = std::make_shared<SourceFile>(*profile->file);
+      moved->path = place(name.text);
+      profile->file = std::move(moved);
+    }
+    return profile;
+  }
+
+  const Recipe& recipe_;
+  const Machine& machine_;
+  Diagnostics& diagnostics_;
+  Path here_;
+};
+
+/// A command confined by one entry must not rewrite the rules of another.
+void guardManifest(const Workspace& workspace, const StackLoader& loader,
+                   std::vector<Path>& guarded) {
+  guarded.push_back(loader.place(workspace.manifest.file->name.substr(workspace.prefix.size())));
+  for (const ManifestProfile& profile : workspace.manifest.profiles) {
+    for (const std::string& file : filesOf(profile))
+      guarded.push_back(loader.place(file));
+    for (const auto& [target, host] : profile.hosts)
+      guarded.push_back(loader.place(host.text));
+  }
+}
+
+} // namespace
+
+StackSources loadStack(const Recipe& recipe, const Machine& machine, Console& console) {
+  const ManifestProfile& profile = recipe.profile;
+  const StackLoader loader(recipe, machine, console);
+  StackSources sources{.guarded = recipe.guarded,
+                       .fromManifest = recipe.workspace != nullptr,
+                       .allowHome = profile.allowHome,
+                       .relocatable = profile.relocatable};
+  if (!recipe.artifact)
+    sources.base = loader.baseOrFile(profile.base.value_or(ManifestText{std::string(defaultBase)}));
+  if (profile.extend)
+    sources.extension = loader.file(*profile.extend);
+  for (const ManifestText& name : profile.restrictions)
+    if (std::optional<Profile> restriction = loader.baseOrFile(name))
+      sources.restrictions.push_back(std::move(*restriction));
+  console.stopOnErrors();
+
+  for (const ManifestText& credential : profile.credentials)
+    sources.credentials.push_back(loader.place(credential.text));
+  if (profile.self)
+    sources.self = loader.place(profile.self->text);
+  if (profile.scratch)
+    sources.scratch = loader.place(profile.scratch->text);
+  if (recipe.workspace)
+    guardManifest(*recipe.workspace, loader, sources.guarded);
+  if (recipe.artifact && machine.live)
+    sources.guarded.push_back(loader.place(*recipe.artifact));
+  return sources;
+}
+
+std::vector<std::string> inputsOf(const Recipe& recipe) {
+  std::vector<std::string> inputs = filesOf(recipe.profile);
+  if (recipe.host)
+    inputs.push_back(recipe.host->text);
+  if (recipe.artifact)
+    inputs.push_back(*recipe.artifact);
+  if (recipe.workspace) {
+    for (std::string& input : inputs)
+      input = recipe.workspace->locate(input);
+    inputs.push_back(recipe.workspace->manifest.file->name);
+  }
+  return inputs;
+}
+
+} // namespace ral

@@ -1,0 +1,111 @@
+#pragma once
+
+#include "runtime/portable/target.h"
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace ral {
+
+/// The options that choose a policy: profiles, an entry of the manifest, or an artifact.
+struct PolicyOptions {
+  std::optional<std::string> base, extend;
+  std::vector<std::string> restrictions, credentials;
+  std::optional<std::string> self, scratch;
+  bool allowHome = false;
+  std::optional<Target> target;
+  std::optional<Arch> arch;
+  std::optional<std::string> host, cwd, home;
+  std::optional<std::string> profile, manifest;
+  std::optional<std::string> artifact;
+
+  bool operator==(const PolicyOptions&) const = default;
+};
+
+enum class Style : std::uint8_t { Text, Json, Markdown, Sarif };
+
+struct BuildOptions {
+  PolicyOptions policy;
+  std::optional<std::string> output, depfile;
+  bool relocatable = false;
+  bool strict = false;
+};
+
+struct RunOptions {
+  PolicyOptions policy;
+  std::optional<std::string> engine, chdir, report;
+  bool detach = false;
+  std::vector<std::string> command;
+};
+
+struct CheckOptions {
+  PolicyOptions policy;
+  bool relocatable = false;
+  bool strict = false;
+  Style style = Style::Text;
+};
+
+struct ExplainOptions {
+  PolicyOptions policy;
+  std::vector<std::string> question;
+  Style style = Style::Text;
+};
+
+struct EmitOptions {
+  PolicyOptions policy;
+  std::optional<std::string> format;
+  bool raw = false;
+};
+
+struct AuditOptions {
+  PolicyOptions policy;
+  Style style = Style::Text;
+};
+
+struct DiffOptions {
+  std::vector<std::string> artifacts;
+  bool failOnlyOnWider = false;
+  Style style = Style::Text;
+};
+
+struct GoldenOptions {
+  std::optional<std::string> manifest;
+  bool update = false;
+  Style style = Style::Text;
+};
+
+struct VerifyOptions {
+  PolicyOptions policy;
+  bool live = false;
+  Style style = Style::Text;
+};
+
+struct SuggestOptions {
+  std::vector<std::string> reports;
+  std::optional<std::string> extend, output;
+  Style style = Style::Text;
+};
+
+struct HostOptions {
+  PolicyOptions policy;
+};
+
+struct DoctorOptions {
+  Style style = Style::Text;
+};
+
+struct InitOptions {};
+
+/// What `--help` and `--version` ask for.
+struct Notice {
+  std::string text;
+};
+
+using Invocation =
+    std::variant<Notice, BuildOptions, RunOptions, CheckOptions, ExplainOptions, EmitOptions,
+                 AuditOptions, DiffOptions, GoldenOptions, VerifyOptions, SuggestOptions,
+                 HostOptions, DoctorOptions, InitOptions>;
+
+} // namespace ral

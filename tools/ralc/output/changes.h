@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ir/analysis/diff.h"
+
+namespace llvm::json {
+class Object;
+} // namespace llvm::json
+
+namespace ral {
+
+/// Each region gained or lost, with an example request and the rule responsible. Printable.
+std::string formatChanges(const Diff& diff, Target target);
+
+/// The same as a comment on a pull request.
+std::string formatChangesAsMarkdown(const Diff& diff, Target target);
+
+llvm::json::Object changesToJson(const Diff& diff, Target target);
+
+} // namespace ral

@@ -1,0 +1,68 @@
+#include "tools/ralc/suggest/suggestion.h"
+
+#include "runtime/portable/spelling.h"
+#include "runtime/portable/text.h"
+#include "tools/ralc/output/policy_words.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <set>
+
+namespace ral {
+namespace {
+
+std::string spell(const Place& place) {
+  return spellPlace(place.anchor, place.path);
+}
+
+std::string spell(const ExecTarget& target) {
+  if (target.kind == ExecTarget::Kind::Name)
+    return "`name " + spellWord(target.name);
+  if (target.kind == ExecTarget::Kind::Selector)
+    return "`dir `" + target.name;
+  return (target.kind == ExecTarget::Kind::Dir ? "`dir " : "") + spell(target.place);
+}
+
+template <class Entry>
+std::string list(const std::string& key, const std::vector<Entry>& entries) {
+  std::set<std::string> sorted;
+  for (const Entry& entry : entries)
+    sorted.insert(spell(entry));
+  if (sorted.size() <= 1)
+    return sorted.empty() ? "" : "    " + key + ": [" + *sorted.begin() + "],\n";
+  return "    " + key + ": [\n      " + llvm::join(sorted, ",\n      ") + ",\n    ],\n";
+}
+
+std::string record(const std::string& key, const std::string& fields) {
+  return fields.empty() ? "" : "  " + key + ": [\n" + fields + "  ],\n";
+}
+
+std::string verbs(const std::string& key, const std::optional<VerbField>& field) {
+  if (!field || field->verbs == 0)
+    return "";
+  return "  " + key + ": [`" + llvm::join(namesOfBits(field->verbs, verbNames), ", `") + "],\n";
+}
+
+std::string fieldsOf(const Profile& fragment) {
+  std::string text;
+  if (const std::optional<FsField>& fs = fragment.fs)
+    text += record("fs", list("read", fs->read) + list("write", fs->write) +
+                             list("deny", fs->deny) + list("deny-write", fs->denyWrite));
+  if (const std::optional<ExecField>& exec = fragment.exec)
+    text += record("exec", list("allow", exec->allow) + list("deny", exec->deny));
+  text += fragment.offline ? "  net: `offline,\n" : "";
+  text += fragment.gpuWithheld ? "  gpu: `withheld,\n" : "";
+  return text + verbs("editor", fragment.editor) + verbs("shell", fragment.shell);
+}
+
+} // namespace
+
+std::string formatSuggestion(const Suggestion& suggestion) {
+  std::string text = suggestion.unmended.empty() ? "" : "# Refused, and not allowed here:\n";
+  for (const auto& [request, reason] : suggestion.unmended)
+    text += "#   " + printable(request) + ": " + printable(reason) + "\n";
+  const std::string fields = fieldsOf(suggestion.fragment);
+  return text + (fields.empty() ? "return ()\n" : "return [\n" + fields + "]\n");
+}
+
+} // namespace ral

@@ -1,0 +1,85 @@
+#include "tools/ralc/suggest/report.h"
+
+#include "frontend/source_file.h"
+#include "tools/ralc/output/json.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace ral {
+
+// llvm::json finds these by argument-dependent lookup, so they are not in an unnamed namespace.
+
+static bool fromJSON(const json::Value& value, Refusal& refusal, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  if (!fields || !fields.map("operation", refusal.operation) ||
+      !fields.map("path", refusal.subject) || !fields.map("cause", refusal.cause) ||
+      !fields.mapOptional("folder", refusal.folder) || !fields.mapOptional("lossy", refusal.lossy))
+    return false;
+  refusal.excluded = value.getAsObject()->getObject("exclusion") != nullptr;
+  if (const json::Object* missing = value.getAsObject()->getObject("missing")) {
+    refusal.missingInBase = missing->getBoolean("base").value_or(false);
+    for (const Operation operation : allOperations)
+      if (missing->getString("permission") == llvm::StringRef(nameOf(operation)))
+        refusal.missing = operation;
+  }
+  return true;
+}
+
+static bool fromJSON(const json::Value& value, Anchors& anchors, json::Path path) {
+  std::map<std::string, std::string> texts;
+  if (!fromJSON(value, texts, path))
+    return false;
+  for (std::size_t index = 1; index < anchorTags.size(); ++index)
+    anchors.paths[index] = Path::parse(texts[std::string(anchorTags[index])]).value_or(Path());
+  return true;
+}
+
+static bool fromJSON(const json::Value& value, Report& report, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  int version = 0;
+  if (!fields || !fields.map("version", version))
+    return false;
+  if (version != 1) {
+    path.field("version").report("expected 1");
+    return false;
+  }
+  return fields.map("anchors", report.anchors) && fields.map("refusals", report.refusals) &&
+         fields.mapOptional("dropped", report.dropped);
+}
+
+namespace {
+
+/// The parser recurses, so a file of brackets must not reach it.
+bool nestsTooDeeply(std::string_view text) {
+  constexpr int deepest = 64;
+  int depth = 0;
+  bool quoted = false;
+  for (std::size_t index = 0; index < text.size() && depth <= deepest; ++index) {
+    const char byte = text[index];
+    if (byte == '\\')
+      ++index;
+    else if (byte == '"')
+      quoted = !quoted;
+    else if (!quoted)
+      depth += (byte == '[' || byte == '{' ? 1 : 0) - (byte == ']' || byte == '}' ? 1 : 0);
+  }
+  return depth > deepest;
+}
+
+} // namespace
+
+Report readReport(const std::string& path, Console& console) {
+  const std::string help = "ralc run --report FILE writes one";
+  const auto bytes = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!bytes)
+    console.fail(Code::BadReport, "cannot read " + path + ": " + bytes.getError().message(), help);
+  const auto file = makeSourceFile(path, (*bytes)->getBuffer());
+  if (nestsTooDeeply(file->text))
+    console.fail(Code::BadReport, path + " is no report: it nests too deeply", help);
+  llvm::Expected<Report> report = json::parse<Report>(file->text, "report");
+  if (!report)
+    console.fail(Code::BadReport, path + " is no report: " + toString(report.takeError()), help);
+  return std::move(*report);
+}
+
+} // namespace ral

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "runtime/portable/policy.h"
+#include "tools/ralc/console.h"
+
+namespace ral {
+
+/// One entry of the file that `ralrun --report` writes. Its texts are raw.
+struct Refusal {
+  std::string operation;
+  std::string subject; ///< A real path, or an address.
+  bool folder = false;
+  bool lossy = false; ///< The path is not UTF-8, so `subject` only resembles it.
+  std::string cause;
+  bool excluded = false;
+  std::optional<Operation> missing;
+  bool missingInBase = false;
+};
+
+struct Report {
+  Anchors anchors;
+  std::vector<Refusal> refusals;
+  std::uint64_t dropped = 0; ///< Refusals that the launcher had no room for.
+};
+
+Report readReport(const std::string& path, Console& console);
+
+} // namespace ral

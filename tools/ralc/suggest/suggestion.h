@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ir/profile.h"
+#include "tools/ralc/suggest/report.h"
+
+namespace ral {
+
+/// A refusal that no fragment should or can mend. Its texts are raw.
+struct Unmended {
+  std::string request;
+  std::string reason;
+  auto operator<=>(const Unmended&) const = default;
+};
+
+struct Suggestion {
+  Profile fragment;
+  std::vector<Unmended> unmended;
+};
+
+/// `fragment`, with the allowances that the report calls for merged into it.
+Suggestion suggest(const Report& report, Profile fragment);
+
+/// The fragment as a profile, beneath a comment on what it does not mend. Printable.
+std::string formatSuggestion(const Suggestion& suggestion);
+
+} // namespace ral

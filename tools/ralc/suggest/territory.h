@@ -1,0 +1,27 @@
+#pragma once
+
+#include "runtime/portable/policy.h"
+
+#include <set>
+
+namespace ral {
+
+/// What may be suggested on the machine that a report came from.
+class Territory {
+public:
+  explicit Territory(const Anchors& anchors);
+
+  /// Why no allowance for `path` is ever suggested; empty if one may be.
+  std::string objection(const Path& path) const;
+
+  /// The outermost folder around `path` that belongs to one tool and holds no credential: the
+  /// furthest that an allowance for it may be widened. `path` itself if there is none.
+  Path toolFolder(const Path& path) const;
+
+private:
+  Path home_;
+  std::set<Path> credentials_;
+  std::set<Path> shared_; ///< Folders that many tools share.
+};
+
+} // namespace ral
