@@ -1,5 +1,7 @@
 #include "ir/freezing/shell.h"
 
+#include "runtime/portable/macos/delegates.h"
+
 namespace ral {
 
 std::vector<Path> filesBehindSh(Resolver& resolver) {
@@ -9,11 +11,8 @@ std::vector<Path> filesBehindSh(Resolver& resolver) {
   const Target target = resolver.files().target();
   if (target != Target::Windows)
     files.push_back(resolver.resolve(Path() / "bin/sh").real);
-  if (target == Target::MacOS) {
-    // There /bin/sh is a stub that executes the selected shell, bash by default.
-    const Resolution selected = resolver.resolve(Path() / "private/var/select/sh");
-    files.push_back(selected.links.empty() ? Path() / "bin/bash" : selected.real);
-  }
+  if (target == Target::MacOS)
+    files.push_back(macos::selectedShell(resolver).real);
   return files;
 }
 

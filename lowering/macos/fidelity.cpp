@@ -17,12 +17,6 @@ void noteFiles(Notes& notes) {
   notes.push_back({DeclaredLimit, "hard-links",
                    "Seatbelt matches paths, so a file is reached through any hard link that it "
                    "already has in an allowed folder"});
-  notes.push_back({DeclaredLimit,
-                   "time-zones",
-                   "the time zone data can always be read",
-                   std::nullopt,
-                   {Read},
-                   Path() / "private/var/db/timezone"});
   for (const char* device : {"dev/fd", "dev/ptmx", "dev/tty"})
     notes.push_back({DeclaredLimit,
                      "terminals",

@@ -46,7 +46,6 @@ constexpr std::string_view base = R"sbpl((version 1)
 (allow file-read* (require-all (vnode-type SYMLINK) (literal "/etc")))
 (allow file-read* (require-all (vnode-type SYMLINK) (literal "/tmp")))
 (allow file-read* (require-all (vnode-type SYMLINK) (literal "/var")))
-(allow file-read* (subpath "/private/var/db/timezone"))
 
 ; Devices and terminals
 (allow file-write* (require-all (vnode-type CHARACTER-DEVICE) (literal "/dev/dtracehelper")))

@@ -17,13 +17,18 @@ bool isAboutRunning(RuleKind kind) {
 }
 
 void noteRunning(Notes& notes, const Policy& policy) {
-  const std::string message =
-      "`exec` is judged only for the first command: its descendants can run whatever they can read";
-  notes.push_back({DeclaredLimit, "first-command-only", message, std::nullopt, {Run}, Path()});
+  const std::string id = "first-command-only";
+  notes.push_back(
+      {DeclaredLimit,
+       id,
+       "Windows enforces no `exec` rule: the command's descendants can run whatever they can read",
+       std::nullopt,
+       {Run},
+       Path()});
   std::set<Origin> origins;
   for (const Rule& rule : policy.rules)
     if (isAboutRunning(rule.kind) && origins.insert(rule.origin).second)
-      notes.push_back({DeclaredLimit, "first-command-only", message, rule.origin});
+      notes.push_back({DeclaredLimit, id, "judged only for the first command", rule.origin});
 }
 
 std::vector<Operation> operationsOf(const PartialAllowance& allowance) {

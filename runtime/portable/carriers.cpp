@@ -1,5 +1,7 @@
 #include "runtime/portable/carriers.h"
 
+#include "runtime/portable/macos/delegates.h"
+
 namespace ral {
 namespace {
 
@@ -7,6 +9,13 @@ namespace {
 bool alterable(const Judge& judge, const Path& path) {
   return judge.permits(Operation::Write, path) &&
          !(judge.onFloor(path) && judge.decide(Operation::Write, Path()).supported());
+}
+
+bool canCarry(const Judge& judge, const Resolution& carrier) {
+  const bool repointable = std::ranges::any_of(
+      carrier.links, [&](const Link& link) { return alterable(judge, link.at); });
+  return carrier.status.kind == FileKind::File && !repointable && !alterable(judge, carrier.real) &&
+         !judge.decide(Operation::Run, carrier.real).excluded();
 }
 
 } // namespace
@@ -29,13 +38,14 @@ std::vector<Resolution> carriersOf(const Path& program, const Judge& judge, Reso
   std::vector<Resolution> carriers;
   for (Path script = program; carriers.size() < maxInterpreterHops && !alterable(judge, script);) {
     const std::optional<Path> named = interpreterOf(script, resolver.files());
+    if (!named && resolver.files().target() == Target::MacOS)
+      for (Resolution& delegate : macos::delegatesOf(script, resolver))
+        if (canCarry(judge, delegate))
+          carriers.push_back(std::move(delegate));
     if (!named)
       break;
     Resolution carrier = resolver.resolve(*named);
-    const bool repointable = std::ranges::any_of(
-        carrier.links, [&](const Link& link) { return alterable(judge, link.at); });
-    if (carrier.status.kind != FileKind::File || repointable || alterable(judge, carrier.real) ||
-        judge.decide(Operation::Run, carrier.real).excluded())
+    if (!canCarry(judge, carrier))
       break;
     script = carrier.real;
     carriers.push_back(std::move(carrier));

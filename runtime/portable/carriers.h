@@ -10,7 +10,7 @@ inline constexpr std::size_t maxInterpreterHops = 4;
 std::optional<Path> interpreterOf(const Path& script, const FileSystem& files);
 
 /// The chain of interpreters behind `program`, as far as the confined command can alter no file or
-/// link in it and no exclusion covers it.
+/// link in it and no exclusion covers it. On macOS it ends with what a system stub executes.
 std::vector<Resolution> carriersOf(const Path& program, const Judge& judge, Resolver& resolver);
 
 } // namespace ral

@@ -67,13 +67,8 @@ Path foldedPath(const Path& path, Fold fold) {
   if (!fold)
     return path;
   std::string text;
-  for (const std::string_view name : path.components()) {
-    // Compatibility folding turns fullwidth dots and slashes into the ones that shape a path.
-    const std::string folded = fold(name);
-    const bool isName =
-        folded.find_first_not_of('.') != std::string::npos && folded.find('/') == std::string::npos;
-    (text += '/') += isName ? folded : name;
-  }
+  for (const std::string_view name : path.components())
+    (text += '/') += fold(name);
   return Path::fromNormal(text).value_or(path);
 }
 

@@ -3,6 +3,8 @@
 #include "runtime/portable/error.h"
 #include "runtime/portable/text.h"
 
+#include <algorithm>
+
 #include <bcrypt.h>
 #include <sddl.h>
 
@@ -46,7 +48,8 @@ std::wstring wide(std::string_view text) {
   if (text.empty())
     return {};
   return converted<std::wstring>("use a name that is not Unicode", [&](wchar_t* buffer, int size) {
-    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data(), sizeOf(text), buffer, size);
+    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data(), sizeOf(text), buffer,
+                               size);
   });
 }
 
@@ -65,9 +68,9 @@ std::string shown(const Path& path) {
 
 Handle openFile(const Path& path, DWORD access, DWORD disposition, DWORD flags) {
   const std::wstring name = wide(verbatim(path));
-  HANDLE file = CreateFileW(name.c_str(), access,
-                            FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                            disposition, flags, nullptr);
+  HANDLE file =
+      CreateFileW(name.c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                  nullptr, disposition, flags, nullptr);
   return Handle(file == INVALID_HANDLE_VALUE ? nullptr : file);
 }
 
@@ -121,10 +124,14 @@ std::string foldName(std::string_view name) {
     return NormalizeString(NormalizationKC, text.data(), sizeOf(text), buffer, size);
   });
   // Upper case, since that is how the file system compares.
-  return narrow(converted<std::wstring>("fold a name", [&](wchar_t* buffer, int size) {
-    return LCMapStringEx(LOCALE_NAME_INVARIANT, LCMAP_UPPERCASE, text.data(), sizeOf(text), buffer,
-                         size, nullptr, nullptr, 0);
-  }));
+  std::string folded =
+      narrow(converted<std::wstring>("fold a name", [&](wchar_t* buffer, int size) {
+        return LCMapStringEx(LOCALE_NAME_INVARIANT, LCMAP_UPPERCASE, text.data(), sizeOf(text),
+                             buffer, size, nullptr, nullptr, 0);
+      }));
+  // Fullwidth slashes and dots must not become those that shape a path.
+  std::ranges::replace(folded, '/', '\\');
+  return folded == "." || folded == ".." ? folded + '\\' : folded;
 }
 
 } // namespace ral::windows
