@@ -148,7 +148,9 @@ bool Evaluator::canMoveAncestor(const Path& real) const {
 bool Evaluator::permits(Operation operation, const Path& real) const {
   if (operation == Operation::Run)
     return allowsOnFile("process-exec", real);
-  return allowsOnFile(operation == Operation::Read ? "file-read-data" : "file-write-data", real) ||
+  if (operation == Operation::Read)
+    return allowsOnFile("file-read-data", real) || canMoveAncestor(real);
+  return allowsOnFile("file-write-data", real) || allowsOnFile("file-write-create", real) ||
          canMoveAncestor(real);
 }
 

@@ -70,9 +70,9 @@ public:
     if (uncontained_)
       return true;
     const auto [nearest, exists, folder] = descend(real);
-    if (operation == Operation::Write && folder && !mayAddTo(nearest))
+    if (operation == Operation::Write && exists && folder && grantedTo(low_, nearest.labels) == 0)
       return false;
-    // A file that is yet to be made has only what it will inherit.
+    // A file that the host lacks stands for any that could be there, with only what it inherits.
     const Dacl dacl = exists || !folder ? nearest.dacl : inheritedFrom(nearest.dacl, false);
     constexpr std::array<Mask, 3> wanted{right::readData, right::writeData, right::execute};
     return (granted(dacl) & wanted[static_cast<std::size_t>(operation)]) != 0;
@@ -136,10 +136,6 @@ private:
 
   Mask granted(const Dacl& dacl) const {
     return grantedTo(user_, dacl) & grantedToContainer(token_, dacl);
-  }
-
-  bool mayAddTo(const Descriptor& folder) const {
-    return (granted(folder.dacl) & right::writeData) != 0 && grantedTo(low_, folder.labels) != 0;
   }
 
   const FileSystem& files_;

@@ -7,9 +7,9 @@
 
 #include <set>
 
-// A rule for one operation outranks a wildcard rule wherever it stands. So allowances use
-// wildcards, an exclusion names each specific operation that an allowance does, and only then does
-// "the last match decides" hold.
+// A rule for one operation outranks a wildcard rule wherever it stands. So an exclusion names each
+// specific operation that an allowance does, here or in the base: only then does its place at the
+// end decide.
 
 namespace ral::macos {
 namespace {
@@ -127,10 +127,11 @@ void denyRunning(std::string& profile, const Policy& policy) {
 void denyPlaces(std::string& profile, const Policy& policy) {
   const Filters unwritable = each(placesOf(policy, RuleKind::DenyWrite), subpath);
   const Filters hidden = each(placesOf(policy, RuleKind::Deny), subpath);
-  appendRules(profile, "Excluded from writing", "deny file-write* file-link", unwritable);
+  appendRules(profile, "Excluded from writing", "deny file-write* file-write-data file-link",
+              unwritable);
   appendRules(profile, "Excluded",
-              "deny file-read* file-read-metadata file-write* file-link file-clone process-exec* "
-              "network-bind network-inbound network-outbound",
+              "deny file-read* file-read-metadata file-write* file-write-data file-link file-clone "
+              "process-exec* network-bind network-inbound network-outbound",
               hidden);
   if (!hidden.empty())
     appendRules(profile, "A folder's clone would hold its excluded files", "deny file-clone",
