@@ -29,7 +29,7 @@ bool withinLayerLimit(const StackSources& sources, Diagnostics& diagnostics) {
 
 /// A child shares its parent's scratch folder, or their meet would have none.
 std::optional<Path> scratchOf(const StackSources& sources) {
-  if (sources.scratch || !sources.parent || sources.parent->relocatable)
+  if (sources.scratch || !sources.parent)
     return sources.scratch;
   const Path& inherited = sources.parent->anchors[Anchor::Scratch];
   return inherited.isRoot() ? std::nullopt : std::optional(inherited);
@@ -69,7 +69,7 @@ std::optional<Projection> project(const StackSources& sources, const Host& host,
     return std::nullopt;
 
   Resolver resolver(host);
-  const bool relocatable = sources.relocatable || (sources.parent && sources.parent->relocatable);
+  const bool relocatable = sources.relocatable;
   const HostAnchors anchors(host, resolver, scratchOf(sources), relocatable);
   Policy policy = sources.parent ? inherit(*sources.parent, anchors.paths(), relocatable)
                                  : Policy{.target = host.target(), .arch = host.arch()};

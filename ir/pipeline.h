@@ -7,8 +7,8 @@ namespace ral {
 
 /// The profiles of one stack, in their roles, and the options that add layers to it.
 struct StackSources {
-  std::optional<Profile> base; ///< Exactly one of `base` and `parent`.
-  std::optional<Policy> parent;
+  std::optional<Profile> base;  ///< Exactly one of `base` and `parent`.
+  std::optional<Policy> parent; ///< Already relocated, if it was relocatable.
   std::optional<Profile> extension;
   std::vector<Profile> restrictions;
 

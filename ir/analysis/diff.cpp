@@ -108,13 +108,14 @@ Projection relocatableCore(const Projection& projection, const Projection& floor
 void addChangesApart(Projection before, Projection after, std::vector<Change>& changes) {
   const Anchors anchors = after.policy.anchors;
   const Target target = after.policy.target;
-  // No path that a profile can name begins with a NUL.
+  // No rule's path holds this byte, which is not Unicode.
+  constexpr char mark = '\xff';
   const auto apart = [&](Anchor anchor) {
-    return Path() / (std::string(1, '\0') + std::string(tagOf(anchor))) / anchors[anchor].text();
+    return Path() / (mark + std::string(tagOf(anchor))) / anchors[anchor].text();
   };
   const auto together = [](const Path& path) {
     const std::string& text = path.text();
-    return text.size() > 1 && text[1] == '\0'
+    return text.size() > 1 && text[1] == mark
                ? Path() / text.substr(std::min(text.find('/', 1), text.size()))
                : path;
   };

@@ -10,9 +10,9 @@ void EntryFreezer::freezePlace(const Place& place, Entry& entry) {
     return omit(entry, "it names no file on " + std::string(nameOf(target_)));
   if (staysAsWritten(place.anchor) && !movesWithAnchor(place, anchors_[place.anchor], *position))
     return report(entry, {Code::NotRelocatable,
-                          "this place climbs out of its anchor and back in, or past the root, so "
-                          "it cannot move with the anchor",
-                          "write the direct way to it"});
+                          "this place leaves its anchor and comes back, or reaches the root, so it "
+                          "cannot move with the anchor",
+                          "write the direct way to it, or build in another folder"});
 
   Resolution found = resolve(place.anchor, *position);
   if (!suits(place, found, entry))

@@ -144,13 +144,16 @@ std::optional<Path> positionOf(const Place& place, const Path& anchor, Target ta
 }
 
 bool movesWithAnchor(const Place& place, const Path& anchor, const Path& position) {
+  // A stack that allows the root restricts nothing, which would not stay true elsewhere.
+  if (position.isRoot())
+    return false;
   const std::size_t climbs = StringRef(place.path).count("..");
   if (climbs == 0)
     return true;
-  // No written name can equal these components, which are NULs.
+  // No written name can equal these components, which are not Unicode.
   std::string deep;
   for (std::size_t level = 0; level < climbs; ++level)
-    deep.append("/\0", 2);
+    deep += "/\xff";
   const Path elsewhere = Path() / deep;
   return elsewhere / place.path == elsewhere / position.relativeTo(anchor);
 }

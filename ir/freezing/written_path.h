@@ -23,7 +23,7 @@ std::optional<Objection> checkPlace(const Place& place, Target target);
 std::optional<Path> positionOf(const Place& place, const Path& anchor, Target target);
 
 /// Whether `position` can be found again from any other `anchor`. It cannot where `..` climbs out
-/// of the anchor and back in, or past the root.
+/// of the anchor and back in, or reaches the root.
 bool movesWithAnchor(const Place& place, const Path& anchor, const Path& position);
 
 } // namespace ral

@@ -35,9 +35,7 @@ std::string foldForWindows(std::string_view name) {
   constexpr std::string_view dotlessI = "\u0131"; // Its capital is a plain I.
   for (std::size_t at = 0; (at = folded.find(dotlessI, at)) != std::string::npos;)
     folded.replace(at, dotlessI.size(), "i");
-  // A compatibility form may hold a slash or be all dots, yet the result must stay one component.
-  std::ranges::replace(folded, '/', '\\');
-  return folded == "." || folded == ".." ? folded + '\\' : folded;
+  return folded;
 }
 
 } // namespace

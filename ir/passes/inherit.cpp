@@ -1,21 +1,13 @@
 #include "ir/passes/inherit.h"
 
-#include "runtime/portable/relocation.h"
-
 #include <algorithm>
 #include <iterator>
 
 namespace ral {
 
 Policy inherit(Policy parent, const Anchors& anchors, bool relocatable) {
-  if (parent.relocatable) {
-    Projection moved{std::move(parent)};
-    rebase(moved, anchors[Anchor::Cwd], anchors[Anchor::Home], anchors[Anchor::Tempdir]);
-    parent = std::move(moved.policy);
-  }
-  const bool staysPut = relocatable && !parent.relocatable;
   for (Rule& rule : parent.rules)
-    if (staysPut || parent.anchors[rule.anchor] != anchors[rule.anchor])
+    if (relocatable || parent.anchors[rule.anchor] != anchors[rule.anchor])
       rule.anchor = Anchor::Root;
   return parent;
 }

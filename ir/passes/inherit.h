@@ -4,8 +4,8 @@
 
 namespace ral {
 
-/// A parent's stack, ready for a child's layers, which are frozen against `anchors`. The layers of
-/// a relocatable parent move there too; any other's stay where they were frozen.
+/// A parent's stack, ready for a child's layers, which are frozen against `anchors`. The parent's
+/// rules stay where they were frozen, even if the child's are `relocatable`.
 Policy inherit(Policy parent, const Anchors& anchors, bool relocatable);
 
 /// The number of layers that are a base or a restriction.

@@ -74,12 +74,7 @@ std::optional<Path> Protector::locate(const Profile& profile) {
                           [&](const char* folder) { return (Path() / folder).contains(path); });
   if (isDescriptor || found.status.kind == FileKind::Other)
     return found.status.kind == FileKind::File ? std::optional(found.real) : std::nullopt;
-
-  // A described host lacks this machine's files, and has a relative name under its own `cwd`.
-  const Path& cwd = policy_.anchors[Anchor::Cwd];
-  if (found.status.kind == FileKind::Absent && !cwd.contains(found.real) &&
-      !profile.file->name.starts_with('/'))
-    return cwd / profile.file->name;
+  // A path of this machine is nowhere on a described host of another kind.
   return Path::parse(path.native(policy_.target), policy_.target);
 }
 

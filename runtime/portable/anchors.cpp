@@ -126,7 +126,7 @@ Anchor enclosingAnchor(const Anchors& anchors, const Path& path) {
 
 bool exposesHome(const Policy& policy) {
   const Path& home = policy.anchors[Anchor::Home];
-  return policy.restrictsFs && policy.anchors[Anchor::Cwd].contains(home) &&
+  return policy.anchors[Anchor::Cwd].contains(home) &&
          std::ranges::any_of(policy.rules, [&](const Rule& rule) {
            return rule.anchor == Anchor::Cwd && !isExclusion(rule.kind) &&
                   policy.layers[rule.layer].limitsFs && rule.path.contains(home);

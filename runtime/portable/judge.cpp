@@ -1,5 +1,7 @@
 #include "runtime/portable/judge.h"
 
+#include "runtime/portable/regions.h"
+
 namespace ral {
 
 Judge::Judge(const Policy& policy, Fold fold) : target_(policy.target), fold_(fold) {
@@ -111,10 +113,7 @@ std::uint8_t Judge::supportedRights(const Path& real) const {
 }
 
 Path Judge::folded(const Path& path) const {
-  std::string text;
-  for (const std::string_view name : path.components())
-    (text += '/') += fold_(name);
-  return Path::fromNormal(text).value_or(path);
+  return foldedPath(path, fold_);
 }
 
 std::string Judge::vetoKey(std::string_view name) const {

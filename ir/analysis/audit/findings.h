@@ -10,9 +10,9 @@ std::vector<DeputyFinding> findDeputies(const BoundPolicy& bound);
 std::vector<RuleFinding> findDeadRules(const BoundPolicy& bound);
 std::vector<RuleFinding> findShadowedRules(const Policy& policy);
 
-/// A request beneath `folder` that no rule singles out, since none can hold a NUL.
+/// A request beneath `folder` that no rule singles out, since its name is not Unicode.
 inline Path anyFileIn(const Path& folder) {
-  return folder / std::string_view("\0", 1);
+  return folder / "\xff";
 }
 
 struct Fault {
