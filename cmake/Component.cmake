@@ -1,6 +1,10 @@
 function(ral_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                          $<$<BOOL:${RALC_WERROR}>:-Werror>)
+  # When optimising, GCC 12 sees overlapping copies in ordinary uses of std::string.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
 endfunction()
 
 # ral_component(<target> <folder> [PUBLIC <dependency>...] [PRIVATE <dependency>...])
