@@ -46,7 +46,8 @@ FileStatus LiveFileSystem::status(const Path& path) const {
   struct stat status{};
   if (lstat(path.c_str(), &status) == 0)
     return {kindOfMode(status.st_mode), S_ISREG(status.st_mode) && (status.st_mode & 0111) != 0};
-  return {errno == ENOENT || errno == ENOTDIR ? FileKind::Absent : FileKind::Unknown};
+  const bool impossible = errno == ENAMETOOLONG && path.text().size() < PATH_MAX;
+  return {errno == ENOENT || errno == ENOTDIR || impossible ? FileKind::Absent : FileKind::Unknown};
 }
 
 std::optional<std::string> LiveFileSystem::linkText(const Path& path) const {

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "runtime/portable/linux/layout.h"
+
+namespace ral {
+
+/// One bubblewrap option with its operands.
+using BwrapOption = std::vector<std::string>;
+
+struct BwrapSettings {
+  bool offline = false;
+  bool mountsProc = true;
+};
+
+/// The namespaces and mounts of a layout for the `Bwrap` engine. Binds name their source by path.
+std::vector<BwrapOption> bwrapOptions(const Layout& layout, BwrapSettings settings);
+
+} // namespace ral

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "runtime/portable/linux/layout.h"
+
+namespace ral {
+
+/// What a sandbox has besides the policy's own files: `/proc`, `/dev` and `/tmp`, as far as they
+/// are its own, and the GPU.
+std::vector<Mount> fixturesOf(const BoundPolicy& bound);
+
+/// The devices that every command may read and write.
+inline constexpr std::array<std::string_view, 6> standardDevices{"null",   "zero",    "full",
+                                                                 "random", "urandom", "tty"};
+
+/// The device nodes and folders that drive a GPU, present or not.
+std::vector<Path> gpuDevices(const FileSystem& files);
+/// What GPU drivers read in `/sys`; nothing on a machine with no GPU.
+std::vector<Path> gpuDescriptions(const FileSystem& files);
+
+} // namespace ral

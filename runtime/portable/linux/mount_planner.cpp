@@ -1,0 +1,262 @@
+#include "runtime/portable/linux/mount_planner.h"
+
+namespace ral {
+namespace {
+
+using Kind = Mount::Kind;
+
+/// Beyond this many entries a folder's exclusion is masked and watched, like one in a writable
+/// folder. Bubblewrap's time grows with the square of its mounts.
+std::size_t snapshotLimit(Engine engine) {
+  return engine == Engine::Native ? 4096 : 256;
+}
+
+bool mayWrite(unsigned marks) {
+  return (marks & Scope::Write) != 0 && (marks & Scope::ReadOnly) == 0;
+}
+
+/// Whether something is hidden beneath `scope` in a folder that is as read-only as `scope` is.
+bool hidesInReadOnly(const Scope& scope, unsigned marks) {
+  constexpr unsigned hides = Scope::Hidden | Scope::HiddenLink;
+  return std::ranges::any_of(scope.children, [&](const auto& entry) {
+    const Scope& child = entry.second;
+    return child.has(hides) || (child.holds(hides) && !mayWrite(marks | child.marks) &&
+                                hidesInReadOnly(child, marks | child.marks));
+  });
+}
+
+} // namespace
+
+MountPlanner::MountPlanner(ScopeTree& tree, const BoundPolicy& bound, Engine engine, Layout& layout)
+    : tree_(tree), bound_(bound), engine_(engine), layout_(layout) {}
+
+void MountPlanner::plan() {
+  // Nothing is beneath the root yet, which to a scope looks like a scratch tree.
+  visit(tree_.root(), Path(), {.surface = Surface::Scratch});
+  std::ranges::sort(layout_.pins);
+  layout_.pins.erase(std::ranges::unique(layout_.pins).begin(), layout_.pins.end());
+}
+
+void MountPlanner::visit(Scope& scope, const Path& path, const Context& above) {
+  Context here = above;
+  here.marks = (above.marks &
+                (Scope::Read | Scope::Write | Scope::RunDir | Scope::ReadOnly | Scope::NoExec)) |
+               scope.marks;
+  here.snapshot = false;
+  const bool readable = (here.marks & Scope::Read) != 0;
+  // A private tree shows only those of the host's files that a rule names.
+  const bool shown =
+      above.surface == Surface::Host || above.snapshot ||
+      (readable && above.surface != Surface::Proc && scope.has(Scope::rights | Scope::Start));
+  if (!above.exists)
+    scope.kind = FileKind::Absent;
+
+  if (scope.has(Scope::Hidden)) {
+    placeHidden(scope, path, above, shown);
+  } else if (scope.fixture) {
+    placeFixture(scope, path, above, here);
+  } else if (above.surface == Surface::Proc) {
+    visitChildren(scope, path, here);
+  } else if (!shown) {
+    placeOnTheWay(scope, path, above, here);
+  } else if (const FileKind kind = tree_.kindOf(scope, path); kind == FileKind::Link) {
+    placeLink(scope, path, above);
+  } else if (kind == FileKind::Absent || kind == FileKind::Unknown) {
+    placeAbsent(scope, path, above, here);
+  } else if (cannotBeSearched(scope, path)) {
+    placeHidden(scope, path, above, shown);
+  } else {
+    placeHostFile(scope, path, above, here);
+  }
+}
+
+void MountPlanner::visitChildren(Scope& scope, const Path& path, const Context& here) {
+  for (auto& [name, child] : scope.children)
+    visit(child, path / name, here);
+}
+
+/// An exclusion cannot be found in such a folder, and its owner could open it up from inside.
+bool MountPlanner::cannotBeSearched(Scope& scope, const Path& path) {
+  return scope.kind == FileKind::Folder && std::ranges::any_of(scope.children, [&](auto& entry) {
+           return entry.second.holds(Scope::exclusions) &&
+                  tree_.kindOf(entry.second, path / entry.first) == FileKind::Unknown;
+         });
+}
+
+void MountPlanner::placeFixture(Scope& scope, const Path& path, const Context& above,
+                                Context here) {
+  Mount mount = *scope.fixture;
+  if (mount.kind == Kind::Bind) {
+    here.surface = Surface::Host;
+    here.watchFrom = &path;
+    here.writable = mount.writable = mount.writable && mayWrite(here.marks);
+    here.pinFrom = here.writable ? &path : nullptr;
+    here.devices = mount.devices;
+    here.marks |= Scope::Read;
+    add(mount, above);
+    if (mount.text.empty() && mount.folder)
+      visitChildren(scope, path, here);
+    return;
+  }
+
+  add(mount, above);
+  if (mount.kind == Kind::Link)
+    return;
+  layout_.privateTrees.push_back(path);
+  here.writable = false;
+  here.pinFrom = nullptr;
+  here.devices = mount.kind == Kind::DeviceTree;
+  here.surface = Surface::Proc;
+  if (mount.kind == Kind::DeviceTree)
+    here.surface = Surface::Sealed;
+  if (mount.kind == Kind::ScratchTree) {
+    here.surface = Surface::Scratch;
+    here.underRunnableScratch =
+        path.name() == "tmp" && (bound_.privateScratch() & Grant::RunDir) != 0;
+  }
+  visitChildren(scope, path, here);
+}
+
+void MountPlanner::placeHidden(Scope& scope, const Path& path, const Context& above, bool shown) {
+  if (!shown && !scope.fixture && above.surface != Surface::Proc)
+    return;
+  const FileKind kind = tree_.kindOf(scope, path);
+  if (kind != FileKind::Absent && kind != FileKind::Unknown)
+    add({.kind = Kind::Mask, .at = path, .folder = kind == FileKind::Folder}, above);
+  hold(Hold::Kind::Hidden, scope, path, above);
+}
+
+void MountPlanner::placeAbsent(Scope& scope, const Path& path, const Context& above, Context here) {
+  here.exists = false;
+  here.writable = mayWrite(here.marks);
+  if (scope.has(Scope::rights) && !above.writable) {
+    layout_.absent.push_back(path);
+    if (here.writable && engine_ == Engine::Native) {
+      layout_.creatable.push_back(path);
+      here.surface = Surface::Host;
+      here.watchFrom = here.pinFrom = &path;
+    }
+  }
+  if (here.writable && !above.writable && engine_ != Engine::Native)
+    return;
+  if (above.writable && !here.writable)
+    hold(Hold::Kind::ReadOnly, scope, path, above);
+  if (scope.has(Scope::NoExec))
+    hold(Hold::Kind::NoExec, scope, path, above);
+  visitChildren(scope, path, here);
+}
+
+void MountPlanner::placeLink(const Scope& scope, const Path& path, const Context& above) {
+  if (above.surface != Surface::Host) {
+    const std::string text = bound_.resolver().files().linkText(path).value_or(scope.link);
+    if (!text.empty())
+      add({.kind = Kind::Link, .at = path, .text = text}, above);
+  } else if (scope.has(Scope::HiddenLink) || (scope.has(Scope::ExclusionLink) && above.writable)) {
+    hold(Hold::Kind::Link, scope, path, above);
+  }
+}
+
+void MountPlanner::placeOnTheWay(Scope& scope, const Path& path, const Context& above,
+                                 Context here) {
+  if (!scope.holds(Scope::Read | Scope::Shown))
+    return;
+  if (!scope.link.empty() && !scope.holds(Scope::Read | Scope::Start)) {
+    add({.kind = Kind::Link, .at = path, .text = scope.link}, above);
+    return;
+  }
+  const std::size_t mounts = layout_.mounts.size();
+  const std::size_t creatable = layout_.creatable.size();
+  openSealed(path, above, here);
+  visitChildren(scope, path, here);
+  // A folder that leads to nothing is left out, and so is one that the command may yet make.
+  const bool awaits =
+      layout_.creatable.size() > creatable && tree_.kindOf(scope, path) == FileKind::Folder;
+  if (layout_.mounts.size() == mounts + 1 && !scope.has(Scope::Start) && !awaits)
+    layout_.mounts.pop_back();
+}
+
+bool MountPlanner::placeSnapshot(Scope& scope, const Path& path, const Context& above,
+                                 Context here) {
+  if (here.writable || scope.kind != FileKind::Folder || !hidesInReadOnly(scope, here.marks) ||
+      !tree_.addEntries(scope, path, snapshotLimit(engine_)))
+    return false;
+  layout_.snapshots.push_back(path);
+  hold(Hold::Kind::Hidden, scope, path, above);
+  openSealed(path, above, here);
+  here.snapshot = true;
+  visitChildren(scope, path, here);
+  return true;
+}
+
+void MountPlanner::placeHostFile(Scope& scope, const Path& path, const Context& above,
+                                 Context here) {
+  here.exists = scope.kind == FileKind::Folder;
+  here.writable = mayWrite(here.marks);
+  if (placeSnapshot(scope, path, above, here))
+    return;
+
+  // Landlock's rule on a runnable `/tmp` reaches everything mounted beneath it.
+  const unsigned runs = here.exists ? Scope::RunDir : Scope::RunDir | Scope::RunFile;
+  here.noExec =
+      engine_ == Engine::Native && ((here.marks & Scope::NoExec) != 0 ||
+                                    (here.underRunnableScratch && (here.marks & runs) == 0));
+  const bool onHost = above.surface == Surface::Host;
+  if (!onHost || here.writable != above.writable || here.noExec != above.noExec) {
+    add({.at = path,
+         .folder = here.exists,
+         .writable = here.writable,
+         .noExec = here.noExec,
+         .devices = here.devices && here.writable,
+         .floor = scope.has(Scope::Floor) && !here.writable},
+        above);
+    if (above.writable && !here.writable)
+      hold(Hold::Kind::ReadOnly, scope, path, above);
+    if (scope.has(Scope::NoExec))
+      hold(Hold::Kind::NoExec, scope, path, above);
+  } else if (here.writable && scope.has(Scope::RunDir) && (above.marks & Scope::RunDir) == 0) {
+    layout_.assistsRenames = true;
+  }
+
+  here.surface = Surface::Host;
+  if (!onHost)
+    here.watchFrom = &path;
+  if (here.writable && !here.pinFrom)
+    here.pinFrom = &path;
+  visitChildren(scope, path, here);
+}
+
+void MountPlanner::openSealed(const Path& path, const Context& above, Context& here) {
+  add({.kind = above.surface == Surface::Sealed ? Kind::Folder : Kind::SealedTree, .at = path},
+      above);
+  here.surface = Surface::Sealed;
+  here.writable = false;
+  here.pinFrom = nullptr;
+}
+
+void MountPlanner::add(Mount mount, const Context& above) {
+  mount.makesPoint = above.surface == Surface::Sealed || above.surface == Surface::Scratch;
+  layout_.mounts.push_back(std::move(mount));
+}
+
+void MountPlanner::hold(Hold::Kind kind, const Scope& scope, const Path& path,
+                        const Context& above) {
+  // Other engines hold `exec` exclusions by Landlock alone.
+  if (above.surface != Surface::Host || (kind == Hold::Kind::NoExec && engine_ != Engine::Native))
+    return;
+  layout_.holds.push_back({kind, path, scope.link, *above.watchFrom,
+                           above.pinFrom ? std::optional(*above.pinFrom) : std::nullopt});
+  if (!above.pinFrom)
+    return;
+  if (scope.kind == FileKind::Absent) {
+    layout_.guardsCreation |= kind != Hold::Kind::NoExec && above.writable;
+    return;
+  }
+  for (Path folder = path.parent(); folder != *above.pinFrom; folder = folder.parent())
+    layout_.pins.push_back(folder);
+  if (kind == Hold::Kind::Link && engine_ == Engine::Native)
+    layout_.pins.push_back(path);
+  else if (kind == Hold::Kind::Link) // Bubblewrap cannot mount on a link.
+    layout_.guardsCreation = layout_.guardsRemoval = true;
+}
+
+} // namespace ral
