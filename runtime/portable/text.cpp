@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace ral {
-namespace {
-
-struct Character {
-  char32_t code = 0;
-  std::size_t length = 0; ///< 0 where the bytes are not UTF-8.
-};
 
 Character firstCharacter(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text.front());
@@ -28,6 +22,8 @@ Character firstCharacter(std::string_view text) {
     return {};
   return {code, length};
 }
+
+namespace {
 
 bool steersTerminal(char32_t code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||

@@ -6,6 +6,14 @@
 
 namespace ral {
 
+struct Character {
+  char32_t code = 0;
+  std::size_t length = 0; ///< 0 where the bytes are not UTF-8.
+};
+
+/// Of a text that is not empty.
+Character firstCharacter(std::string_view text);
+
 bool isUtf8(std::string_view text);
 
 /// Escapes control characters, bidirectional overrides and stray bytes, so that a terminal shows

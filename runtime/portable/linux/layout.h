@@ -67,7 +67,7 @@ struct Layout {
   /// Folders above an exclusion, and links on its way, that must not be renamed or removed.
   std::vector<Path> pins;
   /// Write allowances that are absent, in folders that are not writable.
-  std::vector<Path> creatable;
+  std::vector<Mount> creatable;
 
   /// The calls that the supervisor must see, and make on the command's behalf.
   bool guardsCreation = false;

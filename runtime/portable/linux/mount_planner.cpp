@@ -86,6 +86,7 @@ bool MountPlanner::cannotBeSearched(Scope& scope, const Path& path) {
 void MountPlanner::placeFixture(Scope& scope, const Path& path, const Context& above,
                                 Context here) {
   Mount mount = *scope.fixture;
+  here.noExec = mount.noExec = engine_ == Engine::Native && (here.marks & Scope::NoExec) != 0;
   if (mount.kind == Kind::Bind) {
     here.surface = Surface::Host;
     here.watchFrom = &path;
@@ -132,7 +133,8 @@ void MountPlanner::placeAbsent(Scope& scope, const Path& path, const Context& ab
   if (scope.has(Scope::rights) && !above.writable) {
     layout_.absent.push_back(path);
     if (here.writable && engine_ == Engine::Native) {
-      layout_.creatable.push_back(path);
+      layout_.creatable.push_back(
+          {.at = path, .makesPoint = false, .writable = true, .noExec = barsRunning(here)});
       here.surface = Surface::Host;
       here.watchFrom = here.pinFrom = &path;
     }
@@ -158,7 +160,7 @@ void MountPlanner::placeLink(const Scope& scope, const Path& path, const Context
 
 void MountPlanner::placeOnTheWay(Scope& scope, const Path& path, const Context& above,
                                  Context here) {
-  if (!scope.holds(Scope::Read | Scope::Shown))
+  if (!scope.holds(Scope::rights | Scope::Shown))
     return;
   if (!scope.link.empty() && !scope.holds(Scope::Read | Scope::Start)) {
     add({.kind = Kind::Link, .at = path, .text = scope.link}, above);
@@ -195,11 +197,7 @@ void MountPlanner::placeHostFile(Scope& scope, const Path& path, const Context& 
   if (placeSnapshot(scope, path, above, here))
     return;
 
-  // Landlock's rule on a runnable `/tmp` reaches everything mounted beneath it.
-  const unsigned runs = here.exists ? Scope::RunDir : Scope::RunDir | Scope::RunFile;
-  here.noExec =
-      engine_ == Engine::Native && ((here.marks & Scope::NoExec) != 0 ||
-                                    (here.underRunnableScratch && (here.marks & runs) == 0));
+  here.noExec = barsRunning(here);
   const bool onHost = above.surface == Surface::Host;
   if (!onHost || here.writable != above.writable || here.noExec != above.noExec) {
     add({.at = path,
@@ -223,6 +221,13 @@ void MountPlanner::placeHostFile(Scope& scope, const Path& path, const Context& 
   if (here.writable && !here.pinFrom)
     here.pinFrom = &path;
   visitChildren(scope, path, here);
+}
+
+bool MountPlanner::barsRunning(const Context& here) const {
+  // Landlock's rule on a runnable `/tmp` reaches everything mounted beneath it.
+  const unsigned runs = here.exists ? Scope::RunDir : Scope::RunDir | Scope::RunFile;
+  return engine_ == Engine::Native && ((here.marks & Scope::NoExec) != 0 ||
+                                       (here.underRunnableScratch && (here.marks & runs) == 0));
 }
 
 void MountPlanner::openSealed(const Path& path, const Context& above, Context& here) {

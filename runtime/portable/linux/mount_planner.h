@@ -39,6 +39,7 @@ private:
   void placeHostFile(Scope& scope, const Path& path, const Context& above, Context here);
   bool placeSnapshot(Scope& scope, const Path& path, const Context& above, Context here);
 
+  bool barsRunning(const Context& here) const;
   void openSealed(const Path& path, const Context& above, Context& here);
   void add(Mount mount, const Context& above);
   void hold(Hold::Kind kind, const Scope& scope, const Path& path, const Context& above);

@@ -1,0 +1,144 @@
+#include "runtime/linux/doctor.h"
+
+#include "runtime/linux/outside/session.h"
+#include "runtime/linux/system/calls.h"
+#include "runtime/linux/system/capabilities.h"
+#include "runtime/linux/system/landlock.h"
+#include "runtime/linux/system/seccomp.h"
+#include "runtime/portable/linux/seccomp.h"
+#include "runtime/portable/text.h"
+#include "runtime/posix/live_file_system.h"
+
+#include <cerrno>
+#include <cstring>
+#include <sched.h>
+#include <sys/mount.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace ral {
+namespace {
+
+struct Finding {
+  std::string name;
+  bool works = false;
+  std::string detail; ///< A failure's cause, with its fix on the following lines.
+};
+
+/// Runs a trial in a process of its own. It returns a detail, or throws an `Error`.
+Finding attempt(std::string name, const std::function<std::string()>& trial) {
+  auto [mine, theirs] = Channel::pair();
+  const pid_t child = check(fork(), "start a process");
+  if (child == 0) {
+    try {
+      theirs.send(Message{Message::Kind::Ready, 0, trial()});
+    } catch (const Error& error) {
+      theirs.send(Message{Message::Kind::Failed, 0, error.what()});
+    }
+    _exit(0);
+  }
+  theirs.close();
+  const Message result =
+      mine.receive<Message>().value_or(Message{Message::Kind::Failed, 0, "the trial was killed"});
+  waitFor(child);
+  return {std::move(name), result.kind == Message::Kind::Ready, result.text};
+}
+
+void enterUserNamespace(int others) {
+  // AppArmor lets the namespace be made, and then withholds its capabilities.
+  if (unshare(CLONE_NEWUSER | CLONE_NEWNS | others) == 0 &&
+      mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) == 0)
+    return;
+  const int error = errno;
+  throw Error(std::strerror(error) + ("\n  " + adviceOnUserNamespaces(error)));
+}
+
+std::string tryProc() {
+  enterUserNamespace(CLONE_NEWPID);
+  const pid_t child = check(fork(), "start a process");
+  if (child == 0)
+    _exit(mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, nullptr) == 0 ? 0 : 1);
+  if (waitFor(child) != 0)
+    throw Error(
+        "a fresh /proc cannot be mounted, so commands get an empty one\n  this container "
+        "covers parts of its /proc: with Docker, add `--security-opt systempaths=unconfined`");
+  return {};
+}
+
+std::string tryLandlock() {
+  Layout layout;
+  layout.handledRights = landlock::execute;
+  const Ruleset ruleset(layout);
+  renouncePrivileges();
+  ruleset.enforce();
+  return "ABI " + std::to_string(landlockAbi());
+}
+
+std::string trySupervision() {
+  renouncePrivileges();
+  loadNotifyingFilter(seccomp::assemble(liveArch(), {}));
+  return {};
+}
+
+/// Starts a real sandbox that reads everything, writes nothing and is offline.
+std::string tryEngine(Engine engine) {
+  Projection projection{.grants = {{.rights = Grant::Read | Grant::RunDir}}};
+  projection.policy = {.restrictsFs = true,
+                       .sources = {"the doctor"},
+                       .layers = {{.limitsFs = true, .offline = Origin{}}},
+                       .rules = {Rule{}}};
+  const LiveFileSystem files;
+  const BoundPolicy bound(projection, files);
+  const LinuxPlan plan{seccomp::assemble(liveArch(), {})};
+  Session session(bound, plan, {.task = Task::Probe, .signals = SignalState::takeOver()}, {},
+                  nullptr);
+  session.start(engine);
+  if (session.wait() != 0)
+    throw Error("the confined process failed");
+  return engine == Engine::Bwrap ? printable(findBubblewrap(bound).text()) : "";
+}
+
+std::string asText(const std::vector<Finding>& findings) {
+  std::string text;
+  for (const auto& [name, works, detail] : findings)
+    text += (works ? "ok      " : "FAILED  ") + name + (detail.empty() ? "" : ": ") + detail + '\n';
+  return text;
+}
+
+std::string asJson(const std::vector<Finding>& findings, bool usable) {
+  std::string text =
+      std::string("{\n  \"usable\": ") + (usable ? "true" : "false") + ",\n  \"checks\": [";
+  for (const auto& [name, works, detail] : findings) {
+    const std::size_t fix = std::min(detail.find("\n  "), detail.size());
+    text += "\n    {\"name\": " + jsonString(name) + ", \"ok\": " + (works ? "true" : "false") +
+            ", \"detail\": " + jsonString(detail.substr(0, fix)) +
+            ", \"fix\": " + (fix < detail.size() ? jsonString(detail.substr(fix + 3)) : "null") +
+            "},";
+  }
+  text.pop_back();
+  return text + "\n  ]\n}\n";
+}
+
+} // namespace
+
+int doctor(bool json) {
+  std::vector<Finding> findings{attempt("user namespaces", [] {
+    enterUserNamespace(0);
+    return std::string();
+  })};
+  if (findings.front().works)
+    findings.push_back(attempt("a private /proc", tryProc));
+  findings.push_back(attempt("Landlock", tryLandlock));
+  findings.push_back(attempt("seccomp with a supervisor", trySupervision));
+
+  bool usable = false;
+  for (const Engine engine : {Engine::Native, Engine::Bwrap, Engine::Landlock}) {
+    const std::string name(engineNames[static_cast<std::size_t>(engine)]);
+    findings.push_back(attempt("engine " + name, [&] { return tryEngine(engine); }));
+    usable |= findings.back().works;
+  }
+  writeAll(STDOUT_FILENO, json ? asJson(findings, usable) : asText(findings));
+  return usable ? 0 : 1;
+}
+
+} // namespace ral

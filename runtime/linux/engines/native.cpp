@@ -1,0 +1,75 @@
+#include "runtime/linux/engines/engine.h"
+#include "runtime/linux/inside/init.h"
+#include "runtime/linux/system/calls.h"
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+namespace ral {
+namespace {
+
+[[noreturn]] void failNamespaces(const std::string& action) {
+  const int error = errno;
+  throw Error("cannot " + action + ": " + std::strerror(error) + "\n  " +
+              adviceOnUserNamespaces(error));
+}
+
+void writeSetting(const char* path, const std::string& text) {
+  const Descriptor file(open(path, O_WRONLY | O_CLOEXEC));
+  if (!file || !writeAll(file.get(), text))
+    failNamespaces("set up a user namespace");
+}
+
+std::string identityMap(unsigned id) {
+  return std::to_string(id) + ' ' + std::to_string(id) + " 1";
+}
+
+bool settingIs(const char* name, char value) {
+  return readFileAt(AT_FDCWD, std::string("/proc/sys/") + name) == std::string{value, '\n'};
+}
+
+} // namespace
+
+Running startNative(const Sandbox& sandbox) {
+  auto [outer, inner] = Channel::pair();
+  const uid_t user = geteuid();
+  const gid_t group = getegid();
+  const pid_t child = forkWith(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID);
+  if (child < 0)
+    failNamespaces("make user namespaces");
+  if (child > 0)
+    return {child, std::move(outer)};
+
+  try {
+    // Should the launcher die before this, the first process finds its channel closed.
+    check(prctl(PR_SET_PDEATHSIG, SIGKILL), "tie the sandbox to its launcher");
+    writeSetting("/proc/self/setgroups", "deny");
+    writeSetting("/proc/self/uid_map", identityMap(user));
+    writeSetting("/proc/self/gid_map", identityMap(group));
+  } catch (const Error& error) {
+    inner.send(Message{Message::Kind::Failed, error.exitStatus(), error.what()});
+    _exit(0);
+  }
+  runInit(sandbox, inner);
+}
+
+std::string adviceOnUserNamespaces(int error) {
+  if (error == ENOSPC || settingIs("user/max_user_namespaces", '0'))
+    return "the limit on user namespaces is reached or zero: raise the sysctl "
+           "user.max_user_namespaces";
+  if (geteuid() != 0 && settingIs("kernel/unprivileged_userns_clone", '0'))
+    return "user namespaces are switched off: set the sysctl kernel.unprivileged_userns_clone to 1";
+  if (geteuid() != 0 && settingIs("kernel/apparmor_restrict_unprivileged_userns", '1'))
+    return "AppArmor restricts user namespaces: install ralc's AppArmor profile as "
+           "/etc/apparmor.d/ralrun, and load it with `apparmor_parser -r`";
+  if (prctl(PR_GET_SECCOMP) > 0)
+    return "a seccomp filter, such as Docker's default, forbids user namespaces: start the "
+           "container with `--security-opt seccomp=unconfined --security-opt apparmor=unconfined`";
+  return "this kernel, chroot or container does not allow user namespaces";
+}
+
+} // namespace ral

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "runtime/linux/sandbox.h"
+#include "runtime/portable/error.h"
+
+namespace ral {
+
+/// A command made ready for `exec`.
+class Execution {
+public:
+  /// `temporaryFolder`, unless it is empty, is the `TMPDIR` of a command that has none.
+  Execution(const Command& command, const std::string& temporaryFolder);
+  Execution(const Execution&) = delete;
+  Execution& operator=(const Execution&) = delete;
+
+  /// Returns only on failure. It allocates nothing, so it is safe after `vfork`.
+  void attempt();
+  Error failure() const;
+
+private:
+  const Command& command_;
+  std::string tmpdir_;
+  std::vector<char*> arguments_;
+  std::vector<char*> shellArguments_;
+  std::vector<char*> environment_;
+  int error_ = 0;
+  bool entered_ = false;
+};
+
+} // namespace ral

@@ -1,0 +1,216 @@
+#include "runtime/linux/inside/init.h"
+
+#include "runtime/linux/inside/confined.h"
+#include "runtime/linux/inside/descendants.h"
+#include "runtime/linux/inside/keeper.h"
+#include "runtime/linux/supervisor/supervisor.h"
+#include "runtime/linux/system/capabilities.h"
+
+#include <cerrno>
+#include <csignal>
+#include <poll.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace ral {
+namespace {
+
+using Kind = Message::Kind;
+
+class Init {
+public:
+  Init(const Sandbox& sandbox, const Channel& launcher)
+      : sandbox_(sandbox), launcher_(launcher), rechecks_(Descriptor(sandbox.recheckRequests)) {}
+
+  /// The command's wait status; nothing if the launcher has gone.
+  std::optional<int> run(Descriptor hostProc) {
+    setUp(std::move(hostProc));
+    for (;;) {
+      pollfd polled[] = {{supervisor_ ? supervisor_->fd() : -1, POLLIN, 0},
+                         {gate_.fd(), POLLIN, 0},
+                         {signals_.fd(), POLLIN, 0},
+                         {launcher_.fd(), POLLIN, 0},
+                         {rechecks_.fd(), POLLIN, 0}};
+      if (poll(polled, std::size(polled), -1) < 0 && errno != EINTR)
+        failSystem("wait for the command");
+      if (polled[1].revents != 0)
+        confirmStart();
+      if (polled[2].revents != 0)
+        takeSignals();
+      if (supervisor_ && polled[0].revents != 0 && !supervisor_->serve(polled[0].revents))
+        supervisor_.reset();
+      if (polled[3].revents != 0 && !obeyLauncher())
+        return std::nullopt;
+      if (polled[4].revents != 0)
+        answerRecheck();
+      if (status_ && !gate_)
+        return status_;
+    }
+  }
+
+private:
+  void setUp(Descriptor hostProc) {
+    const bool native = sandbox_.engine == Engine::Native;
+    std::optional<Ruleset> ruleset;
+    if (sandbox_.confines)
+      ruleset.emplace(sandbox_.layout);
+    startConfined(ruleset ? &*ruleset : nullptr);
+
+    if (native && needsSupervisor(sandbox_))
+      hostProc = openAt(AT_FDCWD, "/proc", O_PATH);
+    if (native)
+      mounts_.emplace(sandbox_.layout);
+    if (ruleset)
+      ruleset->addRules(sandbox_.layout);
+
+    std::vector<Descriptor> listener;
+    expectReady(&listener);
+    if (native) {
+      joinCommandsNamespaces();
+      lowerCapabilities();
+    }
+    keeper_.emplace(sandbox_.layout, mounts_ ? &*mounts_ : nullptr);
+    if (needsSupervisor(sandbox_)) {
+      if (listener.empty())
+        throw Error("cannot receive the supervisor's listener");
+      supervisor_.emplace(sandbox_, std::move(listener.front()), std::move(hostProc), *keeper_,
+                          mounts_ ? &*mounts_ : nullptr, launcher_);
+    }
+    if (sandbox_.takesTerminal)
+      tcsetpgrp(sandbox_.terminal, command_);
+    if (!gate_.send(Message{}))
+      failSystem("release the command");
+  }
+
+  void startConfined(const Ruleset* ruleset) {
+    auto [mine, theirs] = Channel::pair();
+    command_ = check(forkWith(sandbox_.engine == Engine::Native ? CLONE_FS : 0), "start a process");
+    if (command_ == 0)
+      runConfined(sandbox_, ruleset, std::move(theirs));
+    gate_ = std::move(mine);
+    // The command has this process's user, and must not reach its memory or descriptors.
+    check(prctl(PR_SET_DUMPABLE, 0), "shield the sandbox's first process");
+    // A group of its own, which `kill 0` cannot leave and a shell can give the terminal back to.
+    check(setpgid(command_, command_), "make the command's process group");
+    // Only the command may keep its caller's pipes open.
+    releaseStreams({STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, launcher_.fd());
+    if (sandbox_.spawnRequests >= 0)
+      close(sandbox_.spawnRequests);
+  }
+
+  void expectReady(std::vector<Descriptor>* passed) {
+    const std::optional<Message> message = gate_.receive<Message>(passed);
+    if (!message || message->kind != Kind::Ready)
+      throw Error(message ? message->text : "the command's process ended during set-up");
+  }
+
+  /// Otherwise `/proc/1/net` would describe the host's network.
+  void joinCommandsNamespaces() const {
+    if (!sandbox_.offline)
+      return;
+    const Descriptor process(check(syscall(SYS_pidfd_open, command_, 0), "go offline"));
+    check(setns(process.get(), CLONE_NEWNET), "go offline");
+  }
+
+  /// The gate closes on `exec`.
+  void confirmStart() {
+    if (const std::optional<Message> failure = gate_.receive<Message>())
+      throw Error(failure->text, static_cast<Failure>(failure->value));
+    gate_.close();
+    launcher_.send(Message{Kind::Started});
+  }
+
+  void takeSignals() {
+    while (const std::optional<Signal> signal = signals_.next()) {
+      if (signal->number == SIGCHLD)
+        reap();
+      else if (signal->number == SIGIO && signal->fromKernel && keeper_)
+        keeper_->recheck();
+      else if (signal->sender == 0)
+        witnessed_ |= setOf(signal->number);
+    }
+  }
+
+  void reap() {
+    int status = 0;
+    for (pid_t pid = 0; (pid = waitpid(-1, &status, WNOHANG | WUNTRACED | WCONTINUED)) > 0;) {
+      if (pid != command_)
+        continue;
+      if (WIFSTOPPED(status))
+        launcher_.send(Message{Kind::Stopped, WSTOPSIG(status)});
+      else if (WIFCONTINUED(status))
+        launcher_.send(Message{Kind::Resumed});
+      else
+        status_ = status;
+    }
+  }
+
+  bool obeyLauncher() {
+    const std::optional<Message> message = launcher_.receive<Message>();
+    if (!message)
+      return false;
+    if (message->kind == Kind::TakeTerminal) {
+      tcsetpgrp(sandbox_.terminal, command_);
+      return true;
+    }
+    // This process is in the launcher's group, so it has a copy of what was sent to that group.
+    takeSignals();
+    const SignalSet signal = setOf(message->value);
+    const bool toGroup = message->kind == Kind::GroupSignal || (witnessed_ & signal) != 0;
+    witnessed_ &= ~signal;
+    if (!status_ && (!toGroup || kill(-command_, message->value) != 0))
+      kill(command_, message->value);
+    return true;
+  }
+
+  void answerRecheck() {
+    if (!rechecks_.receive<Message>()) {
+      rechecks_.close();
+      return;
+    }
+    if (keeper_)
+      keeper_->recheck();
+    rechecks_.send(Message{.value = static_cast<std::int32_t>(sandbox_.engine)});
+  }
+
+  const Sandbox& sandbox_;
+  const Channel& launcher_;
+  Channel rechecks_;
+  Channel gate_;
+  SignalQueue signals_;
+  std::optional<MountTree> mounts_;
+  std::optional<Keeper> keeper_;
+  std::optional<Supervisor> supervisor_;
+  pid_t command_ = 0;
+  SignalSet witnessed_ = 0;
+  std::optional<int> status_;
+};
+
+} // namespace
+
+void runInit(const Sandbox& sandbox, const Channel& launcher, Descriptor hostProc) {
+  const auto leave = [&](const Message& last) {
+    launcher.send(last);
+    // The end of a pid namespace's first process ends all the others.
+    if (sandbox.engine == Engine::Landlock)
+      endDescendants();
+    _exit(0);
+  };
+  try {
+    closeAllExcept({launcher.fd(), hostProc.get(), sandbox.terminal, sandbox.spawnRequests,
+                    sandbox.recheckRequests});
+
+    Init init(sandbox, launcher);
+    leave(Message{Kind::Exited, init.run(std::move(hostProc)).value_or(SIGKILL)});
+  } catch (const Error& error) {
+    leave(Message{Kind::Failed, error.exitStatus(), error.what()});
+  } catch (const std::exception& error) {
+    leave(Message{Kind::Failed, static_cast<int>(Failure::Setup), error.what()});
+  }
+  __builtin_unreachable();
+}
+
+} // namespace ral

@@ -1,0 +1,270 @@
+#include "runtime/linux/inside/mount_tree.h"
+
+#include "runtime/portable/error.h"
+#include "runtime/portable/text.h"
+
+#include <cerrno>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace ral {
+namespace {
+
+using Kind = Mount::Kind;
+
+constexpr unsigned inert = MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV;
+
+/// Empty on failure.
+Descriptor newFileSystem(const char* type, unsigned attributes,
+                         std::initializer_list<std::pair<const char*, const char*>> options = {}) {
+  const Descriptor context(fsopen(type, FSOPEN_CLOEXEC));
+  if (!context)
+    return {};
+  for (const auto& [key, value] : options)
+    if (fsconfig(context.get(), FSCONFIG_SET_STRING, key, value, 0) != 0)
+      return {};
+  if (fsconfig(context.get(), FSCONFIG_CMD_CREATE, nullptr, nullptr, 0) != 0)
+    return {};
+  return Descriptor(fsmount(context.get(), FSMOUNT_CLOEXEC, attributes));
+}
+
+Descriptor newTmpfs(const char* mode, unsigned attributes = inert) {
+  Descriptor tree = newFileSystem("tmpfs", attributes, {{"mode", mode}});
+  check(tree.get(), "mount a tmpfs");
+  return tree;
+}
+
+/// A private copy of the mounts at and beneath `file`: what the host mounts later stays out.
+Descriptor copyOf(int file, std::uint64_t attributes, const Path& subject) {
+  Descriptor tree(
+      check(open_tree(file, "", OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_RECURSIVE),
+            "bind", subject.text()));
+  mount_attr change{.attr_set = attributes, .propagation = MS_PRIVATE};
+  check(mount_setattr(tree.get(), "", AT_EMPTY_PATH | AT_RECURSIVE, &change, sizeof change),
+        "restrict the mount of", subject.text());
+  return tree;
+}
+
+void mountOn(const Descriptor& tree, int point, const Path& subject) {
+  check(move_mount(tree.get(), "", point, "", MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH),
+        "mount", subject.text());
+}
+
+void mountOnRoot(const Descriptor& tree) {
+  check(move_mount(tree.get(), "", AT_FDCWD, "/", MOVE_MOUNT_F_EMPTY_PATH), "mount the new root");
+}
+
+void setReadOnly(int folder, const char* name, bool readOnly, const Path& subject) {
+  mount_attr change{};
+  (readOnly ? change.attr_set : change.attr_clr) = MOUNT_ATTR_RDONLY;
+  check(mount_setattr(folder, name, AT_EMPTY_PATH, &change, sizeof change), "seal", subject.text());
+}
+
+std::uint64_t attributesOf(const Mount& mount) {
+  return MOUNT_ATTR_NOSUID | (mount.devices ? 0 : MOUNT_ATTR_NODEV) |
+         (mount.writable ? 0 : MOUNT_ATTR_RDONLY) | (mount.noExec ? MOUNT_ATTR_NOEXEC : 0);
+}
+
+/// False if the file has gone since the layout was made.
+bool opened(const Descriptor& file, const Path& path) {
+  if (!file && errno == ELOOP)
+    throw Error("a link has appeared on the way to " + printable(path.text()));
+  if (!file && errno != ENOENT)
+    failSystem("open", path.text());
+  return static_cast<bool>(file);
+}
+
+bool isFolder(int file) {
+  return S_ISDIR(identityAt(file).mode);
+}
+
+} // namespace
+
+MountTree::MountTree(const Layout& layout) : host_(openExactly(AT_FDCWD, Path())) {
+  check(host_.get(), "open the root");
+  const Mount& top = layout.mounts.front();
+  if (top.kind == Kind::Bind) {
+    root_ = copyOf(host_.get(), attributesOf(top), top.at);
+  } else {
+    root_ = newTmpfs("755");
+    unsealed_.push_back(top.at);
+  }
+
+  const auto needsBlanks = [](const Mount& mount) {
+    return mount.kind == Kind::Mask && !mount.makesPoint;
+  };
+  if (!layout.holds.empty() || std::ranges::any_of(layout.mounts, needsBlanks)) {
+    blanks_ = newTmpfs("755");
+    check(mkdirat(blanks_.get(), "folder", 0), "make a mask");
+    check(mknodat(blanks_.get(), "file", S_IFREG, 0), "make a mask");
+    mountOnRoot(blanks_);
+  }
+  mountOnRoot(root_);
+
+  const mode_t callersMask = umask(0);
+  for (const Mount& mount : std::span(layout.mounts).subspan(1))
+    apply(mount);
+  umask(callersMask);
+  for (const Path& path : unsealed_)
+    setReadOnly(root_.get(), beneathRoot(path), true, path);
+  for (const Path& path : layout.pins)
+    pin(path);
+
+  // Enough to confine a process that has no capability and holds no folder outside.
+  check(fchdir(root_.get()), "enter the new root");
+  check(chroot("."), "enter the new root");
+}
+
+void MountTree::apply(const Mount& mount) {
+  const auto place = [&](const Descriptor& tree) {
+    check(tree.get(), "mount", mount.at.text());
+    if (mount.makesPoint)
+      makePoint(mount.at, true, 0755);
+    attach(tree, mount.at, mount.makesPoint);
+  };
+  switch (mount.kind) {
+  case Kind::Folder:
+    makePoint(mount.at, true, 0755);
+    break;
+  case Kind::Link:
+    check(symlinkat(mount.text.c_str(), root_.get(), beneathRoot(mount.at)), "show the link",
+          mount.at.text());
+    break;
+  case Kind::Mask:
+    mask(mount);
+    break;
+  case Kind::DeviceTree:
+    if (mount.makesPoint) {
+      makePoint(mount.at, true, 0755);
+      break;
+    }
+    [[fallthrough]];
+  case Kind::SealedTree:
+    place(newTmpfs("755"));
+    unsealed_.push_back(mount.at);
+    break;
+  case Kind::ScratchTree:
+    place(newTmpfs("1777", inert | (mount.noExec ? MOUNT_ATTR_NOEXEC : 0)));
+    break;
+  case Kind::Terminals:
+    place(newFileSystem("devpts", MOUNT_ATTR_NOSUID | MOUNT_ATTR_NOEXEC,
+                        {{"ptmxmode", "666"}, {"mode", "620"}}));
+    break;
+  case Kind::Proc:
+    mountProc(mount);
+    break;
+  case Kind::Bind:
+    bind(mount);
+    break;
+  }
+}
+
+void MountTree::bind(const Mount& mount) {
+  const Path source = mount.text.empty() ? mount.at : Path() / mount.text;
+  const Descriptor file = openExactly(host_.get(), source);
+  if (!opened(file, source))
+    return;
+  if (mount.makesPoint)
+    makePoint(mount.at, mount.devices && !mount.standard ? isFolder(file.get()) : mount.folder,
+              0755);
+  attach(copyOf(file.get(), attributesOf(mount), source), mount.at, mount.makesPoint);
+}
+
+void MountTree::mask(const Mount& mount) {
+  // In a sealed tree the mode is enough: the command has no capability, and cannot change it.
+  if (mount.makesPoint)
+    makePoint(mount.at, mount.folder, 0);
+  else
+    attach(blank(mount.folder), mount.at, false);
+}
+
+void MountTree::mountProc(const Mount& mount) {
+  if (mount.makesPoint)
+    makePoint(mount.at, true, 0755);
+  const Descriptor proc = newFileSystem("proc", inert | MOUNT_ATTR_NOEXEC);
+  if (!proc) {
+    // A container that covers parts of its own /proc may mount no other. The command gets none.
+    attach(newTmpfs("555", inert | MOUNT_ATTR_RDONLY), mount.at, mount.makesPoint);
+    return;
+  }
+  attach(proc, mount.at, mount.makesPoint);
+
+  // These obey the owner of the file, not a capability.
+  if (faccessat(proc.get(), "sys/kernel/core_pattern", W_OK, 0) != 0 && errno == EACCES)
+    return;
+  for (const char* name : {"acpi", "asound", "bus", "driver", "dynamic_debug", "fs", "irq",
+                           "latency_stats", "scsi", "sys", "sysrq-trigger"}) {
+    const Path path = mount.at / name;
+    if (const Descriptor knobs = openExactly(root_.get(), path); opened(knobs, path))
+      mountOn(copyOf(knobs.get(), MOUNT_ATTR_RDONLY, path), knobs.get(), path);
+  }
+}
+
+void MountTree::makePoint(const Path& path, bool folder, mode_t mode) const {
+  check(folder ? mkdirat(root_.get(), beneathRoot(path), mode)
+               : mknodat(root_.get(), beneathRoot(path), S_IFREG | mode, 0),
+        "make a place for", path.text());
+}
+
+void MountTree::attach(const Descriptor& tree, const Path& path, bool ownPoint) const {
+  if (ownPoint) {
+    check(move_mount(tree.get(), "", root_.get(), beneathRoot(path), MOVE_MOUNT_F_EMPTY_PATH),
+          "mount", path.text());
+  } else if (const Descriptor point = openExactly(root_.get(), path); opened(point, path)) {
+    mountOn(tree, point.get(), path);
+  }
+}
+
+Descriptor MountTree::blank(bool folder) const {
+  const Descriptor file = openAt(blanks_.get(), folder ? "folder" : "file", O_PATH);
+  return copyOf(check(file.get(), "open a mask"), MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOEXEC, Path());
+}
+
+void MountTree::cover(const Hold& hold, int file) {
+  const bool link = S_ISLNK(identityAt(file).mode);
+  if (hold.kind == Hold::Kind::ReadOnly && !link)
+    mountOn(copyOf(file, MOUNT_ATTR_RDONLY, hold.path), file, hold.path);
+  else if (hold.kind == Hold::Kind::NoExec && !link)
+    mountOn(copyOf(file, MOUNT_ATTR_NOEXEC, hold.path), file, hold.path);
+  else
+    mountOn(blank(isFolder(file)), file, hold.path);
+}
+
+/// The kernel will not rename or remove what is a mount point anywhere in the namespace. Mounting
+/// on the command's own view would do that too, but would turn moves out of the folder into copies.
+void MountTree::pin(const Path& path) {
+  const Descriptor file = openExactly(host_.get(), path, O_NOFOLLOW);
+  if (opened(file, path) && pinned_.insert(identityAt(file.get())).second)
+    mountOn(copyOf(file.get(), 0, path), file.get(), path);
+}
+
+void MountTree::makeWayTo(const Path& path, bool folder) const {
+  Path known = path;
+  Descriptor point;
+  while (!(point = openExactly(root_.get(), known)) && errno == ENOENT)
+    known = known.parent();
+  if (known == path || !hostFolder(path))
+    return;
+  // The command's own view must stay read-only, so this goes through a second one.
+  const Descriptor view = copyOf(point.get(), 0, known);
+  setReadOnly(view.get(), "", false, known);
+  const std::string way = path.relativeTo(known);
+  for (std::size_t end = way.find('/'); end != std::string::npos; end = way.find('/', end + 1))
+    check(mkdirat(view.get(), way.substr(0, end).c_str(), 0755), "show", path.text());
+  check(folder ? mkdirat(view.get(), way.c_str(), 0755)
+               : mknodat(view.get(), way.c_str(), S_IFREG, 0),
+        "show", path.text());
+}
+
+bool MountTree::showCreated(const Mount& allowance) {
+  const Path& path = allowance.at;
+  const Descriptor file = openExactly(host_.get(), path);
+  if (!file)
+    return false;
+  makeWayTo(path, isFolder(file.get()));
+  attach(copyOf(file.get(), attributesOf(allowance), path), path, false);
+  return true;
+}
+
+} // namespace ral

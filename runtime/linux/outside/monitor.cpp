@@ -1,0 +1,142 @@
+#include "runtime/linux/outside/monitor.h"
+
+#include "runtime/linux/system/calls.h"
+#include "runtime/portable/text.h"
+
+#include <cerrno>
+#include <csignal>
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+namespace ral {
+namespace {
+
+using Kind = Message::Kind;
+
+bool isForTerminal(int number) {
+  return number == SIGTTIN || number == SIGTTOU;
+}
+
+std::string complaintOf(const Descriptor& output) {
+  if (!output || lseek(output.get(), 0, SEEK_SET) != 0)
+    return {};
+  std::string complaint;
+  const std::string text = readAll(output.get(), "bubblewrap's output");
+  for (const std::string_view line : split(text, '\n'))
+    complaint += (complaint.empty() ? "" : "\n  ") + printable(line);
+  return complaint;
+}
+
+} // namespace
+
+Monitor::Monitor(Running running, Terminal& terminal, Listener listener)
+    : running_(std::move(running)), terminal_(terminal), listener_(std::move(listener)) {}
+
+Monitor::~Monitor() {
+  reap();
+}
+
+void Monitor::reap() {
+  if (running_.child < 0)
+    return;
+  shutdown(running_.channel.fd(), SHUT_RDWR);
+  waitFor(std::exchange(running_.child, -1));
+  terminal_.reclaimFromDead();
+}
+
+std::optional<Message> Monitor::receive() {
+  std::optional<Message> message = running_.channel.receive<Message>();
+  if (!message) {
+    reap();
+    const std::string complaint = complaintOf(running_.complaints);
+    throw Error(complaint.empty() ? "the sandbox's first process was killed" : complaint);
+  }
+  if (message->kind == Kind::Failed)
+    throw Error(message->text, static_cast<Failure>(message->value));
+  if (message->kind != Kind::Observed)
+    return message;
+  listener_(fromWire<Attempt>(message->text));
+  return std::nullopt;
+}
+
+void Monitor::awaitStart() {
+  for (std::optional<Message> message; !message || message->kind != Kind::Started;)
+    message = receive();
+  releaseStreams({STDIN_FILENO, STDOUT_FILENO}, signals_.fd());
+}
+
+int Monitor::awaitExit() {
+  for (;;) {
+    pollfd polled[] = {{running_.channel.fd(), POLLIN, 0}, {signals_.fd(), POLLIN, 0}};
+    if (poll(polled, std::size(polled), -1) < 0 && errno != EINTR)
+      failSystem("wait for the command");
+    if (polled[1].revents != 0)
+      while (const std::optional<Signal> signal = signals_.next())
+        forward(*signal);
+    const std::optional<Message> message = polled[0].revents != 0 ? receive() : std::nullopt;
+    if (message && message->kind == Kind::Stopped)
+      stopWithCommand(message->value);
+    if (message && message->kind == Kind::Exited) {
+      reap();
+      return message->value;
+    }
+  }
+}
+
+void Monitor::forward(Signal signal) {
+  if (signal.number == SIGCHLD && signal.fromKernel)
+    return;
+  if (isForTerminal(signal.number) && signal.fromKernel && terminal_.isLent()) {
+    // Another member of the pipeline wants the terminal back.
+    terminal_.reclaim();
+    kill(0, SIGCONT);
+    return;
+  }
+  if (signal.number == SIGCONT && signal.sender == getpid() && !stopping_)
+    return;
+  if (signal.number == SIGCONT && std::exchange(stopping_, false) && terminal_.shouldLend())
+    lendTerminal();
+  // A hang-up reaches a session's leader alone; the terminal's other signals reach a whole group.
+  const bool toGroup = signal.number == SIGCONT || signal.number == SIGTSTP ||
+                       (signal.fromKernel && signal.number != SIGHUP && signal.number != SIGALRM);
+  running_.channel.send(Message{toGroup ? Kind::GroupSignal : Kind::Signal, signal.number});
+}
+
+void Monitor::lendTerminal() {
+  terminal_.noteLent();
+  running_.channel.send(Message{Kind::TakeTerminal});
+}
+
+void Monitor::stopWithCommand(int number) {
+  if (isForTerminal(number)) {
+    terminal_.noteAsked();
+    if (terminal_.isOurs()) {
+      lendTerminal();
+      running_.channel.send(Message{Kind::GroupSignal, SIGCONT});
+      return;
+    }
+  }
+  // What the terminal told the command's group, it would have told the launcher's.
+  const bool withGroup = isForTerminal(number) || (number == SIGTSTP && terminal_.isLent());
+  terminal_.reclaim();
+
+  // Should something inside resume or kill the command, that news wakes this process.
+  const int channel = running_.channel.fd();
+  fcntl(channel, F_SETOWN, getpid());
+  fcntl(channel, F_SETSIG, SIGCONT);
+  fcntl(channel, F_SETFL, O_ASYNC);
+  if (pollfd news{channel, POLLIN, 0}; poll(&news, 1, 0) == 0) {
+    const sighandler_t disposition = signal(number, SIG_DFL);
+    kill(withGroup ? 0 : getpid(), number);
+    maskSignals(~setOf(number));
+    maskSignals(allSignals);
+    signal(number, disposition);
+    // The kernel does not stop an orphaned group, so the command must not stay stopped either.
+    stopping_ = true;
+    kill(getpid(), SIGCONT);
+  }
+  fcntl(channel, F_SETFL, 0);
+}
+
+} // namespace ral

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "runtime/linux/engines/engine.h"
+#include "runtime/linux/outside/terminal.h"
+
+#include <functional>
+
+namespace ral {
+
+/// Stands in for the command towards its caller: signals go in, and stops come out.
+class Monitor {
+public:
+  using Listener = std::function<void(const Attempt&)>;
+
+  Monitor(Running running, Terminal& terminal, Listener listener);
+  Monitor(const Monitor&) = delete;
+  Monitor& operator=(const Monitor&) = delete;
+  ~Monitor();
+
+  /// Throws an `Error` if the command did not start. Signals wait until it has.
+  void awaitStart();
+  /// The command's wait status, once everything in the sandbox has ended.
+  int awaitExit();
+
+private:
+  /// Nothing for a message that needs no more attention.
+  std::optional<Message> receive();
+  void forward(Signal signal);
+  void stopWithCommand(int number);
+  void lendTerminal();
+  void reap();
+
+  Running running_;
+  Terminal& terminal_;
+  Listener listener_;
+  SignalQueue signals_;
+  bool stopping_ = false; ///< The command is stopped, and the next `SIGCONT` resumes it.
+};
+
+} // namespace ral

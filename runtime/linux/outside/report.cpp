@@ -1,0 +1,157 @@
+#include "runtime/linux/outside/report.h"
+
+#include "runtime/linux/system/calls.h"
+#include "runtime/linux/system/listeners.h"
+#include "runtime/portable/carriers.h"
+#include "runtime/portable/error.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace ral {
+namespace {
+
+using Kind = Attempt::Kind;
+
+/// What `attempt` would have needed had there been no sandbox; nothing if it would have failed.
+std::optional<Operation> needOnHost(Kind attempt, const Resolution& subject) {
+  const auto may = [](const Path& path, int how) { return access(path.c_str(), how) == 0; };
+  const auto given = [](bool works, Operation operation) {
+    return works ? std::optional(operation) : std::nullopt;
+  };
+  const Path& path = subject.real;
+  const bool exists = subject.status.kind != FileKind::Absent;
+  switch (attempt) {
+  case Kind::Run:
+    return given(subject.status.executable, Operation::Run);
+  case Kind::MakeFolder:
+    return exists ? Operation::Read : given(may(path.parent(), W_OK), Operation::Write);
+  case Kind::Create:
+    return given(may(exists ? path : path.parent(), W_OK), Operation::Write);
+  case Kind::Unlink:
+    return given(exists && may(path.parent(), W_OK), Operation::Write);
+  case Kind::Write:
+    return given(may(path, W_OK), Operation::Write);
+  default:
+    return given(may(path, R_OK), Operation::Read);
+  }
+}
+
+} // namespace
+
+Report::Report(const BoundPolicy& bound, const std::string& destination, const Path& directory)
+    : bound_(bound), refusals_(bound.policy()) {
+  if (destination == "-")
+    return;
+  struct stat status{};
+  if (stat(destination.c_str(), &status) == 0 &&
+      (!S_ISREG(status.st_mode) || destination.starts_with("/dev/"))) {
+    stream_ = Descriptor(check(open(destination.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC),
+                               "write the report to", destination));
+    return;
+  }
+  // A link at the name itself is replaced, not followed: an earlier command could have left it.
+  const std::size_t leaf = destination.rfind('/') + 1;
+  file_ = bound.resolver().resolve(directory, destination.substr(0, leaf)).real /
+          destination.substr(leaf);
+  check(faccessat(openFolder().get(), ".", W_OK, 0), "write the report to", destination);
+}
+
+Descriptor Report::openFolder() const {
+  const Path file = file_.value_or(Path());
+  Descriptor folder = openExactly(AT_FDCWD, file.parent(), O_DIRECTORY);
+  check(folder.get(), "write the report to", file.text());
+  return folder;
+}
+
+void Report::setLayout(const Layout& layout) {
+  private_ = {};
+  for (const Path& tree : layout.privateTrees)
+    private_[tree] = true;
+  private_[Path() / "proc"] = true;
+  for (const Mount& mount : layout.mounts)
+    if (mount.standard || mount.devices || (mount.kind == Mount::Kind::Bind && !mount.text.empty()))
+      private_[mount.at] = true;
+    else if (mount.kind == Mount::Kind::Bind || mount.kind == Mount::Kind::SealedTree)
+      private_[mount.at] = false;
+}
+
+bool Report::isPrivate(const Path& path) const {
+  bool result = false;
+  private_.walk(path, [&](std::optional<bool> here, bool) { result = here.value_or(result); });
+  return result;
+}
+
+void Report::consider(const Attempt& attempt) {
+  if (attempt.kind != Kind::Connect)
+    considerFile(attempt);
+  else if (attempt.localPort == 0 ||
+           listensOn(openAt(AT_FDCWD, "/proc", O_PATH).get(), attempt.localPort))
+    refusals_.addConnection(attempt.subject, attempt.program);
+}
+
+void Report::considerFile(const Attempt& attempt) {
+  if (!attempt.subject.starts_with('/'))
+    return;
+  // A resolver of its own, because the command changes the tree and asks without end.
+  Resolver resolver(bound_.resolver().files());
+  Resolution subject = resolver.resolve(Path(), attempt.subject);
+  const Path written = Path() / attempt.subject;
+  if (attempt.kind == Kind::Unlink) {
+    subject.real = resolver.resolve(written.parent()).real / written.name();
+    subject.status = resolver.files().status(subject.real);
+  }
+  // Of a private tree, only the host's files that it hides are missed.
+  const bool missed = subject.status.kind != FileKind::Absent && !private_.find(subject.real) &&
+                      !(Path() / "proc").contains(subject.real);
+  if ((isPrivate(written) || isPrivate(subject.real)) && !missed)
+    return;
+
+  const std::optional<Operation> need = needOnHost(attempt.kind, subject);
+  if (!need)
+    return;
+  const auto isSupport = [&](const Path& file) {
+    return std::ranges::any_of(bound_.grants(), [&](const Grant& grant) {
+      return grant.basis == Grant::Basis::Support && grant.path == file;
+    });
+  };
+  // A script that may run can still fail for its interpreter.
+  for (std::size_t hop = 0; hop <= maxInterpreterHops; ++hop) {
+    const Decision decision = bound_.judge().decide(*need, subject.real);
+    if (!decision.permitted() && (*need == Operation::Write || !isSupport(subject.real))) {
+      refusals_.add(*need, subject.real,
+                    subject.status.kind == FileKind::Folder || attempt.kind == Kind::MakeFolder,
+                    attempt.program, decision);
+      return;
+    }
+    const std::optional<Path> interpreter =
+        *need == Operation::Run ? interpreterOf(subject.real, resolver.files()) : std::nullopt;
+    if (!interpreter || !(subject = resolver.resolve(*interpreter)).status.executable)
+      return;
+  }
+}
+
+void Report::write(const std::vector<std::string>& command) const {
+  if (!file_) {
+    writeAll(stream_ ? stream_.get() : STDERR_FILENO,
+             stream_ ? refusals_.json(command) : refusals_.summary());
+    return;
+  }
+  const Descriptor folder = openFolder();
+  const std::string name(file_->name());
+  const std::string draft = ".ralrun-" + std::to_string(getpid());
+  unlinkat(folder.get(), draft.c_str(), 0);
+  const Descriptor file(
+      openat(folder.get(), draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (file && writeAll(file.get(), refusals_.json(command)) &&
+      renameat(folder.get(), draft.c_str(), folder.get(), name.c_str()) == 0)
+    return;
+  const int error = errno;
+  unlinkat(folder.get(), draft.c_str(), 0);
+  errno = error;
+  failSystem("write the report to", file_->text());
+}
+
+} // namespace ral

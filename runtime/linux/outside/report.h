@@ -1,0 +1,33 @@
+#pragma once
+
+#include "runtime/linux/sandbox.h"
+#include "runtime/portable/refusals.h"
+#include "runtime/posix/descriptor.h"
+
+namespace ral {
+
+/// `--report`: judges what the observer saw against the host's own files, and writes the result.
+class Report {
+public:
+  /// Throws an `Error` now if `destination` could not be written at the end.
+  Report(const BoundPolicy& bound, const std::string& destination, const Path& directory);
+
+  /// Says which folders are the sandbox's own, where the policy has no say.
+  void setLayout(const Layout& layout);
+  void consider(const Attempt& attempt);
+  /// Call it when nothing is left running that could tamper with the file.
+  void write(const std::vector<std::string>& command) const;
+
+private:
+  void considerFile(const Attempt& attempt);
+  bool isPrivate(const Path& path) const;
+  Descriptor openFolder() const;
+
+  const BoundPolicy& bound_;
+  Refusals refusals_;
+  std::optional<Path> file_;
+  Descriptor stream_; ///< A destination that is no regular file, such as a pipe.
+  PathTree<std::optional<bool>> private_;
+};
+
+} // namespace ral

@@ -1,0 +1,150 @@
+#include "runtime/linux/outside/session.h"
+
+#include "runtime/linux/outside/mount_table.h"
+#include "runtime/linux/system/calls.h"
+
+#include <cerrno>
+#include <unistd.h>
+
+namespace ral {
+namespace {
+
+/// The sandbox has terminals of its own, so the caller's needs another name for `ttyname`.
+std::optional<Mount> console(const BoundPolicy& bound) {
+  if (!bound.policy().restrictsFs && !bound.policy().gpuWithheld())
+    return std::nullopt;
+  for (int stream = 0; stream < 3; ++stream) {
+    if (isatty(stream) == 0)
+      continue;
+    const std::string name = readLinkAt(AT_FDCWD, "/proc/self/fd/" + std::to_string(stream));
+    if (name.starts_with("/dev/") && identityAt(AT_FDCWD, name.c_str()) == identityAt(stream))
+      return Mount{.at = Path() / "dev/console", .text = name, .folder = false, .devices = true};
+  }
+  return std::nullopt;
+}
+
+std::string writableTemporaryFolder(const BoundPolicy& bound, const Layout& layout) {
+  const Path tmp = Path() / "tmp";
+  const bool usable = std::ranges::count(layout.privateTrees, tmp) > 0 ||
+                      bound.judge().permits(Operation::Write, tmp);
+  return usable ? "/tmp" : "/dev/shm";
+}
+
+bool mentions(const Error& error, std::string_view words) {
+  return std::string_view(error.what()).find(words) != std::string_view::npos;
+}
+
+} // namespace
+
+Session::Session(const BoundPolicy& bound, const LinuxPlan& plan, Sandbox sandbox,
+                 LayoutRequest request, Report* report)
+    : bound_(bound), plan_(plan), sandbox_(std::move(sandbox)), request_(std::move(request)),
+      report_(report) {
+  const Policy& policy = bound.policy();
+  sandbox_.confines = policy.confines();
+  sandbox_.seccomp = plan.seccomp;
+  sandbox_.offline = policy.offline();
+  sandbox_.restrictsFs = policy.restrictsFs;
+  sandbox_.reports = report != nullptr;
+  sandbox_.terminal = terminal_.fd();
+  sandbox_.takesTerminal = sandbox_.task == Task::Execute && terminal_.shouldLend();
+
+  request_.aliases = aliasesOf(bound);
+  if (!bound.judge().decide(Operation::Read, Path() / "sys/fs/cgroup").supported())
+    request_.extras = ownCgroups();
+  if (const std::optional<Mount> terminal = console(bound))
+    request_.extras.push_back(*terminal);
+}
+
+void Session::start(Engine engine) {
+  if (engine == Engine::Landlock || !sandbox_.confines) {
+    prepare(Engine::Landlock);
+    run([&] { return startLandlock(sandbox_); });
+    return;
+  }
+  if (engine == Engine::Bwrap) {
+    runBubblewrap();
+    return;
+  }
+
+  prepare(Engine::Native);
+  try {
+    run([&] { return startNative(sandbox_); });
+  } catch (const Error& native) {
+    if (engine == Engine::Native || native.exitStatus() != static_cast<int>(Failure::Setup))
+      throw;
+    try {
+      runBubblewrap();
+    } catch (const Error& bwrap) {
+      if (bwrap.exitStatus() != native.exitStatus() || mentions(bwrap, native.what()))
+        throw;
+      throw Error(std::string("no engine can hold this policy here\nnative: ") + native.what() +
+                  "\nbwrap: " + bwrap.what() +
+                  "\n`--engine landlock` needs no namespaces, and `ralc doctor` says more");
+    }
+  }
+}
+
+void Session::prepare(Engine engine) {
+  sandbox_.engine = request_.engine = engine;
+  if (!sandbox_.confines)
+    return;
+  sandbox_.layout = layOut(bound_, plan_, request_);
+  if (report_)
+    report_->setLayout(sandbox_.layout);
+  if (!sandbox_.restrictsFs)
+    return;
+
+  if (engine != Engine::Landlock) {
+    sandbox_.temporaryFolder = writableTemporaryFolder(bound_, sandbox_.layout);
+    return;
+  }
+  const Path& folder = scratch_.emplace().path();
+  const bool runs = (bound_.privateScratch() & Grant::RunDir) != 0;
+  sandbox_.layout.landlockRules.push_back(
+      {folder, landlock::reading | landlock::writing | (runs ? landlock::execute : 0)});
+  sandbox_.temporaryFolder = folder.text();
+}
+
+void Session::run(const std::function<Running()>& startEngine) {
+  monitor_.emplace(startEngine(), terminal_, [this](const Attempt& attempt) {
+    if (report_)
+      report_->consider(attempt);
+  });
+  try {
+    monitor_->awaitStart();
+  } catch (const Error&) {
+    monitor_.reset();
+    throw;
+  }
+  if (sandbox_.takesTerminal)
+    terminal_.noteLent();
+  // The library learns that the sandbox has ended when the last copy of these closes.
+  for (const int fd : {sandbox_.spawnRequests, sandbox_.recheckRequests})
+    Descriptor(fd).close();
+}
+
+void Session::runBubblewrap() {
+  prepare(Engine::Bwrap);
+  const Path bubblewrap = findBubblewrap(bound_);
+  try {
+    run([&] { return startBwrap(sandbox_, bubblewrap, true); });
+  } catch (const Error& error) {
+    if (mentions(error, "Unknown option"))
+      throw Error(std::string(error.what()) +
+                  "\n  this bubblewrap is too old: install 0.8 or later, with its --bind-fd fix");
+    if (mentions(error, "namespace") || mentions(error, "uid map"))
+      throw Error(error.what() + ("\n  " + adviceOnUserNamespaces(EPERM)));
+    if (!mentions(error, "mount proc"))
+      throw;
+    run([&] { return startBwrap(sandbox_, bubblewrap, false); });
+  }
+}
+
+int Session::wait() {
+  if (!monitor_)
+    throw Error("the sandbox has not started");
+  return monitor_->awaitExit();
+}
+
+} // namespace ral

@@ -1,0 +1,107 @@
+#include "runtime/linux/supervisor/guarded_names.h"
+
+#include "runtime/linux/system/calls.h"
+#include "runtime/portable/text.h"
+
+#include <linux/fs.h>
+#include <sys/ioctl.h>
+#include <sys/statfs.h>
+
+namespace ral {
+namespace {
+
+/// The characters that case folding or normalisation turns into ASCII.
+constexpr std::pair<std::string_view, std::string_view> intoAscii[] = {
+    {"\u00DF", "ss"}, {"\u1E9E", "ss"}, {"\u017F", "s"},   {"\u212A", "k"},   {"\u0131", "i"},
+    {"\u037E", ";"},  {"\u1FEF", "`"},  {"\uFB00", "ff"},  {"\uFB01", "fi"},  {"\uFB02", "fl"},
+    {"\uFB05", "st"}, {"\uFB06", "st"}, {"\uFB03", "ffi"}, {"\uFB04", "ffl"},
+};
+
+/// Stands for every name that holds any other character: telling those apart takes Unicode's
+/// tables, which the launcher does not carry.
+constexpr std::string_view beyondAscii = "\x80";
+
+/// Unicode's default-ignorable characters, which some volumes skip.
+bool isIgnorable(char32_t code) {
+  constexpr std::pair<char32_t, char32_t> ranges[] = {
+      {0xAD, 0xAD},       {0x34F, 0x34F},    {0x61C, 0x61C},   {0x115F, 0x1160}, {0x17B4, 0x17B5},
+      {0x180B, 0x180F},   {0x200B, 0x200F},  {0x202A, 0x202E}, {0x2060, 0x206F}, {0x3164, 0x3164},
+      {0xFE00, 0xFE0F},   {0xFEFF, 0xFEFF},  {0xFFA0, 0xFFA0}, {0xFFF0, 0xFFF8}, {0x1BCA0, 0x1BCA3},
+      {0x1D173, 0x1D17A}, {0xE0000, 0xE0FFF}};
+  return std::ranges::any_of(
+      ranges, [&](auto range) { return range.first <= code && code <= range.second; });
+}
+
+std::string loosePath(const Path& path) {
+  std::string text;
+  for (const std::string_view name : path.components())
+    text += '/' + looseSpelling(name);
+  return text;
+}
+
+} // namespace
+
+std::string looseSpelling(std::string_view name) {
+  std::string loose;
+  while (!name.empty()) {
+    const auto [code, length] = firstCharacter(name);
+    const std::string_view bytes = name.substr(0, std::max<std::size_t>(length, 1));
+    name.remove_prefix(bytes.size());
+    if (length == 1) {
+      loose += static_cast<char>(code >= 'A' && code <= 'Z' ? code | 0x20U : code);
+      continue;
+    }
+    const auto* plain = std::ranges::find(intoAscii, bytes, [](auto& pair) { return pair.first; });
+    if (plain != std::end(intoAscii))
+      loose += plain->second;
+    else if (!isIgnorable(code))
+      return std::string(beyondAscii);
+  }
+  // FAT and SMB drop trailing dots and spaces.
+  loose.resize(loose.find_last_not_of(". ") + 1);
+  return loose;
+}
+
+bool foldsCase(int folder) {
+  // FAT, exFAT, NTFS, HFS+, SMB; and 9P, FUSE and VirtualBox shares, which fold if their host does.
+  constexpr std::uint32_t folding[] = {0x4D44,     0x2011BAB0, 0x5346544E, 0x7366746E, 0x482B,
+                                       0xFF534D42, 0xFE534D42, 0x01021997, 0x65735546, 0x786F4256};
+  struct statfs volume{};
+  if (fstatfs(folder, &volume) != 0 ||
+      std::ranges::count(folding, static_cast<std::uint32_t>(volume.f_type)) > 0)
+    return true;
+  const Descriptor listing = openAt(folder, ".", O_RDONLY | O_DIRECTORY);
+  int flags = 0;
+  // The command may have closed the folder to keep us from asking.
+  return !listing ||
+         (ioctl(listing.get(), FS_IOC_GETFLAGS, &flags) == 0 && (flags & FS_CASEFOLD_FL) != 0);
+}
+
+GuardedNames::GuardedNames(const std::vector<Hold>& holds) {
+  for (const Hold& hold : holds) {
+    if (hold.kind == Hold::Kind::NoExec || !hold.pinFrom)
+      continue;
+    Standing standing = Standing::Excluded;
+    for (Path path = hold.path; path != *hold.pinFrom && !path.isRoot(); path = path.parent()) {
+      for (Standing* known : {&exact_[path], &loose_[loosePath(path)]})
+        *known = std::max(*known, standing);
+      names_.insert(looseSpelling(path.name()));
+      standing = Standing::OnTheWay;
+    }
+  }
+}
+
+bool GuardedNames::mayConcern(std::string_view name) const {
+  return names_.contains(looseSpelling(name));
+}
+
+GuardedNames::Standing GuardedNames::standingOf(const Path& path, bool foldsCase) const {
+  if (foldsCase) {
+    const auto known = loose_.find(loosePath(path));
+    return known == loose_.end() ? Standing::Free : known->second;
+  }
+  const auto known = exact_.find(path);
+  return known == exact_.end() ? Standing::Free : known->second;
+}
+
+} // namespace ral

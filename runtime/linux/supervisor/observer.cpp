@@ -1,0 +1,135 @@
+#include "runtime/linux/supervisor/observer.h"
+
+#include "runtime/linux/supervisor/socket_binding.h"
+#include "runtime/linux/system/listeners.h"
+
+#include <arpa/inet.h>
+#include <cerrno>
+#include <unistd.h>
+
+namespace ral {
+namespace {
+
+using Kind = Attempt::Kind;
+
+std::string absolute(const Caller& caller, int base, const std::string& path) {
+  return path.starts_with('/') ? path : caller.pathOf(base) + '/' + path;
+}
+
+/// Whether the mounts let the attempt through. Nearly all are, and the launcher is spared them.
+bool worksInside(Kind kind, const std::string& path, int needs) {
+  const auto folderIsWritable = [&] {
+    const std::size_t leaf = path.rfind('/', path.find_last_not_of('/'));
+    return access(path.substr(0, leaf + 1).c_str(), W_OK) == 0;
+  };
+  if (kind == Kind::Run)
+    return false; // Landlock decides, and does not bind this process.
+  if (access(path.c_str(), needs) == 0)
+    return kind != Kind::Unlink || folderIsWritable();
+  const bool makes = kind == Kind::Create || kind == Kind::MakeFolder;
+  return makes && errno == ENOENT && folderIsWritable();
+}
+
+} // namespace
+
+void Observer::observe(const Caller& caller, Call call, bool refused) const {
+  using enum Call::Kind;
+  std::uint64_t howFlags = 0;
+  if (call.kind == OpenHow && caller.read(call.extra, &howFlags, sizeof howFlags))
+    call = {Open, call.name, {}, static_cast<std::uint32_t>(howFlags)};
+
+  const auto note = [&](Kind kind, int needs) {
+    observeName(caller, kind, call.name, needs, refused);
+  };
+  switch (call.kind) {
+  case Open:
+    if ((call.flags & O_PATH) != 0)
+      note(Kind::Read, F_OK);
+    else if ((call.flags & O_CREAT) != 0)
+      note(Kind::Create, W_OK);
+    else if ((call.flags & (O_ACCMODE | O_TRUNC)) != 0)
+      note(Kind::Write, W_OK);
+    else
+      note(Kind::Read, R_OK);
+    break;
+  case MakeFolder:
+    note(Kind::MakeFolder, F_OK);
+    break;
+  case Rename:
+    observeName(caller, Kind::Unlink, call.source, W_OK, refused);
+    [[fallthrough]];
+  case MakeNode:
+  case MakeSymlink:
+  case Link:
+    note(Kind::Create, W_OK);
+    break;
+  case Unlink:
+    note(Kind::Unlink, W_OK);
+    break;
+  case Modify:
+    note(Kind::Write, W_OK);
+    break;
+  case Examine:
+    note(Kind::Read, F_OK);
+    break;
+  case Execute:
+    note(Kind::Run, X_OK);
+    break;
+  case Connect:
+    observeConnection(caller, call);
+    break;
+  default:
+    break;
+  }
+}
+
+void Observer::observeName(const Caller& caller, Kind kind, NameArgument name, int needs,
+                           bool refused) const {
+  const std::optional<std::string> text = caller.text(name.address);
+  if (!text || text->empty())
+    return;
+  std::string path = absolute(caller, name.folder, *text);
+  const bool hasMounts = sandbox_.engine != Engine::Landlock;
+  if (refused || !hasMounts || !worksInside(kind, path, needs))
+    tell(caller, {kind, std::move(path)});
+}
+
+void Observer::observeConnection(const Caller& caller, const Call& call) const {
+  if (const std::optional<std::string> socket = socketPathOf(caller, call)) {
+    if (std::string path = absolute(caller, AT_FDCWD, *socket);
+        !worksInside(Kind::Write, path, F_OK) || sandbox_.engine == Engine::Landlock)
+      tell(caller, {Kind::Write, std::move(path)});
+    return;
+  }
+  union {
+    sockaddr_in v4;
+    sockaddr_in6 v6;
+  } address{};
+  if (!sandbox_.offline ||
+      !caller.read(call.name.address, &address, std::min(call.extra & ~0U, sizeof address)))
+    return;
+  const int family = address.v4.sin_family;
+  char host[INET6_ADDRSTRLEN];
+  if (!inet_ntop(family,
+                 family == AF_INET ? static_cast<void*>(&address.v4.sin_addr)
+                                   : static_cast<void*>(&address.v6.sin6_addr),
+                 host, sizeof host))
+    return;
+  const std::string name = host;
+  const std::uint16_t port = ntohs(address.v4.sin_port);
+  const bool local = name.starts_with("127.") || name.starts_with("::ffff:127.") || name == "::1" ||
+                     name == "::" || name == "0.0.0.0";
+  // A connection to port 0 only asks the kernel which route it would take.
+  if (port == 0 || (local && listensOn(proc_.fd(), port)))
+    return;
+  tell(caller,
+       {Kind::Connect, (family == AF_INET ? name : '[' + name + ']') + ':' + std::to_string(port),
+        local ? port : std::uint16_t{0}});
+}
+
+void Observer::tell(const Caller& caller, Attempt attempt) const {
+  attempt.program = caller.program();
+  launcher_.send(Message{Message::Kind::Observed, 0, toWire(attempt)});
+}
+
+} // namespace ral

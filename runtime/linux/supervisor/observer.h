@@ -1,0 +1,29 @@
+#pragma once
+
+#include "runtime/linux/sandbox.h"
+#include "runtime/linux/supervisor/caller.h"
+#include "runtime/linux/system/channel.h"
+
+namespace ral {
+
+/// Tells the launcher of each call that the sandbox may refuse. It has no say in the outcome.
+class Observer {
+public:
+  Observer(const Sandbox& sandbox, const ProcFiles& proc, const Channel& launcher)
+      : sandbox_(sandbox), proc_(proc), launcher_(launcher) {}
+
+  /// `refused` is whether the deputy has already turned the call down.
+  void observe(const Caller& caller, Call call, bool refused) const;
+
+private:
+  void observeName(const Caller& caller, Attempt::Kind kind, NameArgument name, int needs,
+                   bool refused) const;
+  void observeConnection(const Caller& caller, const Call& call) const;
+  void tell(const Caller& caller, Attempt attempt) const;
+
+  const Sandbox& sandbox_;
+  const ProcFiles& proc_;
+  const Channel& launcher_;
+};
+
+} // namespace ral

@@ -1,0 +1,65 @@
+#include "runtime/linux/supervisor/supervisor.h"
+
+#include <cerrno>
+#include <linux/seccomp.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+
+namespace ral {
+namespace {
+
+// Linux 6.6: switch between caller and supervisor on one processor, as a function call would.
+constexpr unsigned long setFlags = SECCOMP_IOW(4, __u64);
+constexpr unsigned long wakeSynchronously = 1;
+
+} // namespace
+
+Supervisor::Supervisor(const Sandbox& sandbox, Descriptor listener, Descriptor hostProc,
+                       Keeper& keeper, MountTree* mounts, const Channel& launcher)
+    : listener_(std::move(listener)), proc_(std::move(hostProc)) {
+  ioctl(fd(), setFlags, wakeSynchronously);
+  if (actsForCommand(sandbox.layout))
+    deputy_.emplace(sandbox.layout, proc_, keeper, mounts);
+  if (sandbox.reports)
+    observer_.emplace(sandbox, proc_, launcher);
+}
+
+bool Supervisor::serve(short events) {
+  if ((events & POLLIN) == 0)
+    return false;
+  seccomp_notif notice{};
+  if (ioctl(fd(), SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0) {
+    if (errno != ENOENT && errno != EINTR) // The caller may have been interrupted.
+      failSystem("supervise the command");
+    return true;
+  }
+  Answer answer;
+  if (const std::optional<Call> call = decodeCall(notice.data.nr, notice.data.args)) {
+    const Caller caller(static_cast<pid_t>(notice.pid), proc_);
+    if (deputy_)
+      answer = deputy_->answer(caller, *call);
+    if (observer_ && (answer.proceeds || answer.error != 0))
+      observer_->observe(caller, *call, answer.error == EACCES);
+  }
+  reply(notice.id, answer);
+  return true;
+}
+
+void Supervisor::reply(std::uint64_t id, const Answer& answer) const {
+  seccomp_notif_resp response{.id = id, .error = -answer.error};
+  if (answer.proceeds)
+    response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+  if (answer.file) {
+    seccomp_notif_addfd handover{.id = id,
+                                 .flags = SECCOMP_ADDFD_FLAG_SEND,
+                                 .srcfd = static_cast<__u32>(answer.file.get()),
+                                 .newfd_flags = answer.closesOnExec ? O_CLOEXEC : 0U};
+    if (ioctl(fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &handover) >= 0)
+      return;
+    response.error = -errno;
+  }
+  // This fails only if the caller has gone.
+  ioctl(fd(), SECCOMP_IOCTL_NOTIF_SEND, &response);
+}
+
+} // namespace ral

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "runtime/portable/wire.h"
+#include "runtime/posix/descriptor.h"
+
+#include <span>
+
+namespace ral {
+
+/// One end of a socket pair that carries whole values, and descriptors along with them.
+class Channel {
+public:
+  Channel() = default;
+  explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
+  static std::pair<Channel, Channel> pair();
+
+  int fd() const { return socket_.get(); }
+  explicit operator bool() const { return static_cast<bool>(socket_); }
+  void close() { socket_.close(); }
+
+  /// False if the other end has gone.
+  template <class Value>
+  bool send(const Value& value, std::span<const int> descriptors = {}) const {
+    return sendBytes(toWire(value), descriptors);
+  }
+
+  /// Waits for a value. Nothing if the other end has gone.
+  template <class Value>
+  std::optional<Value> receive(std::vector<Descriptor>* descriptors = nullptr) const {
+    const std::optional<std::string> bytes = receiveBytes(descriptors);
+    return bytes ? std::optional(fromWire<Value>(*bytes)) : std::nullopt;
+  }
+
+private:
+  bool sendBytes(const std::string& body, std::span<const int> descriptors) const;
+  std::optional<std::string> receiveBytes(std::vector<Descriptor>* descriptors) const;
+  bool receiveExactly(char* bytes, std::size_t count) const;
+
+  Descriptor socket_;
+};
+
+} // namespace ral

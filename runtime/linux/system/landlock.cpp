@@ -1,0 +1,85 @@
+#include "runtime/linux/system/landlock.h"
+
+#include "runtime/linux/system/calls.h"
+#include "runtime/portable/error.h"
+
+#include <cerrno>
+#include <set>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+namespace ral {
+namespace {
+
+// The system's own header may be older than the kernel.
+struct RulesetAttributes {
+  std::uint64_t handledFs, handledNet, scoped;
+};
+struct [[gnu::packed]] PathBeneath {
+  std::uint64_t allowed;
+  std::int32_t fd;
+};
+constexpr unsigned askVersion = 1, pathBeneathRule = 1;
+constexpr std::uint64_t scopeAbstractSocketsAndSignals = 3;
+
+std::uint64_t rightsUnknownTo(int abi) {
+  return (abi < 2 ? landlock::refer : 0) | (abi < 3 ? landlock::truncate : 0) |
+         (abi < 9 ? landlock::resolveUnix : 0);
+}
+
+} // namespace
+
+int landlockAbi() {
+  return static_cast<int>(
+      std::max(syscall(SYS_landlock_create_ruleset, nullptr, 0, askVersion), 0L));
+}
+
+Ruleset::Ruleset(const Layout& layout) {
+  const int abi = landlockAbi();
+  const std::uint64_t hardening = landlock::resolveUnix | landlock::refer;
+  if (abi == 0 && (layout.handledRights & ~hardening) != 0)
+    throw Error(
+        std::string("this policy needs Landlock to ") +
+        ((layout.handledRights & landlock::execute) != 0 ? "limit what runs" : "guard files") +
+        ", and this kernel offers none\n  use Linux 5.13 or later, with `landlock` in "
+        "the lsm= boot option");
+  if (abi < 3 && (layout.handledRights & landlock::truncate) != 0)
+    throw Error("the landlock engine cannot stop truncation before Linux 6.2\n  use another "
+                "engine, or a newer kernel");
+
+  handled_ = layout.handledRights & ~rightsUnknownTo(abi);
+  if ((handled_ & ~landlock::refer) == 0)
+    handled_ = 0;
+  const RulesetAttributes attributes{handled_, 0, abi >= 6 ? scopeAbstractSocketsAndSignals : 0};
+  if (attributes.handledFs != 0 || attributes.scoped != 0)
+    ruleset_ =
+        Descriptor(check(syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0),
+                         "make a Landlock ruleset"));
+}
+
+void Ruleset::addRules(const Layout& layout) const {
+  std::set<FileIdentity> unruled;
+  for (const Path& path : layout.unruled)
+    unruled.insert(identityAt(AT_FDCWD, path.c_str()));
+
+  for (const auto& [path, rights] : layout.landlockRules) {
+    if ((rights & handled_) == 0)
+      continue;
+    const Descriptor file = openExactly(AT_FDCWD, path);
+    if (!file && (errno == ENOENT || errno == ENOTDIR || errno == EACCES || errno == ELOOP))
+      continue;
+    check(file.get(), "open for Landlock", path.text());
+    if (!unruled.empty() && unruled.contains(identityAt(file.get())))
+      continue;
+    const PathBeneath rule{rights & handled_, file.get()};
+    check(syscall(SYS_landlock_add_rule, fd(), pathBeneathRule, &rule, 0),
+          "add a Landlock rule for", path.text());
+  }
+}
+
+void Ruleset::enforce() const {
+  if (ruleset_)
+    check(syscall(SYS_landlock_restrict_self, fd(), 0), "enforce Landlock");
+}
+
+} // namespace ral

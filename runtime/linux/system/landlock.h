@@ -1,0 +1,27 @@
+#pragma once
+
+#include "runtime/portable/linux/layout.h"
+#include "runtime/posix/descriptor.h"
+
+namespace ral {
+
+/// 0 where the kernel has no Landlock, or has it switched off.
+int landlockAbi();
+
+/// The kernel's form of a layout's Landlock rules.
+class Ruleset {
+public:
+  /// Leaves out the hardening that this kernel lacks; throws if it lacks what the policy needs.
+  explicit Ruleset(const Layout& layout);
+
+  int fd() const { return ruleset_.get(); }
+  /// Opens each rule's path as this process sees it. A path that is not there gets no rule.
+  void addRules(const Layout& layout) const;
+  void enforce() const;
+
+private:
+  Descriptor ruleset_;
+  std::uint64_t handled_ = 0;
+};
+
+} // namespace ral

@@ -1,0 +1,39 @@
+#include "runtime/linux/system/seccomp.h"
+
+#include <cerrno>
+#include <cstring>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <vector>
+
+namespace ral {
+namespace {
+
+constexpr unsigned waitKillably = 1U << 5U; // Linux 5.19.
+
+long load(std::string_view program, unsigned flags) {
+  std::vector<sock_filter> instructions(program.size() / sizeof(sock_filter));
+  std::memcpy(instructions.data(), program.data(), instructions.size() * sizeof(sock_filter));
+  const sock_fprog header{static_cast<unsigned short>(instructions.size()), instructions.data()};
+  // Before Linux 5.16 a filter otherwise switches on a mitigation that slows all computation.
+  return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW,
+                 &header);
+}
+
+} // namespace
+
+void loadFilter(std::string_view program) {
+  check(load(program, 0), "load the seccomp filter");
+}
+
+Descriptor loadNotifyingFilter(std::string_view program) {
+  // Where the kernel can, it keeps a signal from restarting a call that is already being served.
+  long listener = load(program, SECCOMP_FILTER_FLAG_NEW_LISTENER | waitKillably);
+  if (listener < 0 && errno == EINVAL)
+    listener = load(program, SECCOMP_FILTER_FLAG_NEW_LISTENER);
+  return Descriptor(check(listener, "load the supervisor's seccomp filter"));
+}
+
+} // namespace ral
