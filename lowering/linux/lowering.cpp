@@ -1,0 +1,84 @@
+#include "lowering/linux/lowering.h"
+
+#include "lowering/linux/deny_set.h"
+#include "lowering/linux/fidelity.h"
+#include "lowering/linux/listing.h"
+#include "lowering/linux/model.h"
+#include "lowering/linux/vetoes.h"
+#include "runtime/portable/wire.h"
+
+namespace ral {
+namespace {
+
+Layout layoutFor(Engine engine, const BoundPolicy& bound, const LinuxPlan& plan) {
+  if (!bound.policy().confines())
+    return {};
+  return layOut(bound, plan, {engine, bound.policy().anchors[Anchor::Cwd]});
+}
+
+std::vector<BwrapOption> optionsFor(const Layout& layout, const Policy& policy) {
+  if (!policy.confines())
+    return {{"--dev-bind", "/", "/"}};
+  return bwrapOptions(layout, {policy.offline()});
+}
+
+std::string rawArguments(const std::vector<BwrapOption>& options) {
+  std::string bytes;
+  for (const BwrapOption& option : options)
+    for (const std::string& word : option)
+      (bytes += word) += '\0';
+  return bytes;
+}
+
+class LinuxLowering final : public Lowering {
+public:
+  std::optional<std::string> lower(const Projection& projection, const Host& host,
+                                   Diagnostics& /*diagnostics*/) const override {
+    const Policy& policy = projection.policy;
+    return toWire(LinuxPlan{policy.confines() ? assembleDenySet(policy.arch, policy.offline())
+                                              : seccomp::assemble(policy.arch, {}),
+                            findVetoedFiles(projection, host)});
+  }
+
+  std::vector<FidelityNote> fidelity(const BoundPolicy& bound) const override {
+    if (!bound.policy().confines())
+      return {};
+    return linuxFidelity(bound, layoutFor(Engine::Native, bound, {}),
+                         layoutFor(Engine::Bwrap, bound, {}));
+  }
+
+  std::vector<std::string> formats() const override { return {"bwrap", "landlock", "seccomp"}; }
+
+  Emitted emit(const std::string& wire, const BoundPolicy& bound, std::string_view format,
+               bool raw) const override {
+    const auto plan = fromWire<LinuxPlan>(wire);
+    const Policy& policy = bound.policy();
+    if (format == "bwrap") {
+      const Layout layout = layoutFor(Engine::Bwrap, bound, plan);
+      const std::vector<BwrapOption> options = optionsFor(layout, policy);
+      return raw ? Emitted{rawArguments(options), rawCaveats(bound, layout)}
+                 : Emitted{formatLines(options)};
+    }
+    if (format == "seccomp" && raw)
+      return {plan.seccomp, {"this filter holds no `fs` or `exec` rule"}};
+    if (!policy.confines())
+      return {"# The policy restricts nothing, so there is no sandbox.\n"};
+    if (format == "seccomp")
+      return {seccompListing(plan.seccomp, policy)};
+    return {formatLines(landlockLines(layoutFor(Engine::Native, bound, plan), policy))};
+  }
+
+  std::unique_ptr<Enforcement> readBack(const std::vector<std::string>& texts,
+                                        const Host& host) const override {
+    return readLinuxRules(texts.at(0), texts.at(1), texts.at(2), host);
+  }
+};
+
+} // namespace
+
+const Lowering& linuxLowering() {
+  static const LinuxLowering lowering;
+  return lowering;
+}
+
+} // namespace ral

@@ -1,0 +1,46 @@
+#include "runtime/linux/doctor.h"
+#include "runtime/linux/engines/engine.h"
+#include "runtime/linux/launch.h"
+
+#include <cstdlib>
+#include <unistd.h>
+
+namespace {
+
+using namespace ral;
+
+/// The first argument picks the modes that `ralc`, the library and the launcher itself call.
+int run(std::vector<std::string> arguments) {
+  const std::string mode = arguments.empty() ? "" : arguments.front();
+  const auto descriptor = [&](std::size_t position) {
+    return std::atoi(arguments[position].c_str());
+  };
+  const auto optionsAfter = [&](std::ptrdiff_t count) {
+    return parseLaunchOptions({arguments.begin() + count, arguments.end()}, false);
+  };
+  if (mode == "--doctor")
+    return doctor(arguments.back() == "--json");
+  if (mode == "--enter" && arguments.size() == 3)
+    enterFromBwrap(Channel(Descriptor(descriptor(1))), Descriptor(descriptor(2)));
+  if (mode == "--serve" && arguments.size() > 3)
+    serve(optionsAfter(3), descriptor(1), descriptor(2));
+  if (mode == "--probe")
+    probe(optionsAfter(1));
+
+  const LaunchOptions options = parseLaunchOptions(arguments);
+  if (!options.notice)
+    launch(options);
+  return writeAll(STDOUT_FILENO, *options.notice) ? 0 : static_cast<int>(Failure::Setup);
+}
+
+} // namespace
+
+int main(int count, char** arguments) {
+  try {
+    return run({arguments + (count > 0 ? 1 : 0), arguments + count});
+  } catch (const std::exception& error) {
+    writeAll(STDERR_FILENO, std::string("ralrun: ") + error.what() + '\n');
+    const auto* known = dynamic_cast<const Error*>(&error);
+    return known ? known->exitStatus() : static_cast<int>(Failure::Setup);
+  }
+}
