@@ -25,7 +25,7 @@ public:
   Init(const Sandbox& sandbox, const Channel& launcher)
       : sandbox_(sandbox), launcher_(launcher), rechecks_(Descriptor(sandbox.recheckRequests)) {}
 
-  /// The command's wait status; nothing if the launcher has gone.
+  /// The command's wait status; nothing if the launcher or the library has gone.
   std::optional<int> run(Descriptor hostProc) {
     setUp(std::move(hostProc));
     for (;;) {
@@ -44,8 +44,8 @@ public:
         supervisor_.reset();
       if (polled[3].revents != 0 && !obeyLauncher())
         return std::nullopt;
-      if (polled[4].revents != 0)
-        answerRecheck();
+      if (polled[4].revents != 0 && !answerRecheck())
+        return std::nullopt;
       if (status_ && !gate_)
         return status_;
     }
@@ -166,14 +166,12 @@ private:
     return true;
   }
 
-  void answerRecheck() {
-    if (!rechecks_.receive<Message>()) {
-      rechecks_.close();
-      return;
-    }
+  bool answerRecheck() {
+    if (!rechecks_.receive<Message>())
+      return false;
     if (keeper_)
       keeper_->recheck();
-    rechecks_.send(Message{.value = static_cast<std::int32_t>(sandbox_.engine)});
+    return rechecks_.send(Message{.value = static_cast<std::int32_t>(sandbox_.engine)});
   }
 
   const Sandbox& sandbox_;

@@ -20,7 +20,7 @@ struct Call {
     MakeFolder,
     MakeNode,    ///< `extra` is the device.
     MakeSymlink, ///< `source` is the link's text.
-    Link,
+    MakeLink,
     Rename,
     Unlink,
     Modify, ///< A file's length, mode, owner or times.

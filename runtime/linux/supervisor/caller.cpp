@@ -64,8 +64,8 @@ bool Caller::read(std::uint64_t address, void* bytes, std::size_t count) const {
 std::optional<std::string> Caller::text(std::uint64_t address) const {
   char bytes[PATH_MAX];
   for (std::size_t used = 0; used < sizeof bytes;) {
-    const std::size_t count = std::min({used == 0 ? std::size_t{256} : sizeof bytes - used,
-                                        pageSize - ((address + used) % pageSize)});
+    const std::size_t count = std::min(used == 0 ? std::size_t{256} : sizeof bytes - used,
+                                       pageSize - ((address + used) % pageSize));
     if (!read(address + used, bytes + used, count))
       return std::nullopt;
     if (std::memchr(bytes + used, 0, count))

@@ -74,14 +74,14 @@ Answer Deputy::answer(const Caller& caller, Call call) {
     return {};
   if (std::optional<Answer> made = makeAllowance(caller, call, *at))
     return std::move(*made);
-  const bool moves = call.kind == Link || call.kind == Rename;
+  const bool moves = call.kind == MakeLink || call.kind == Rename;
   if (!layout_.guardsCreation && !(moves && layout_.assistsRenames))
     return {};
 
   switch (call.kind) {
   case Open:
     return open(caller, call, std::move(*at), how.resolve);
-  case Link:
+  case MakeLink:
     return link(caller, call, *at);
   case Rename:
     return rename(caller, call, *at);

@@ -60,7 +60,7 @@ void Observer::observe(const Caller& caller, Call call, bool refused) const {
     [[fallthrough]];
   case MakeNode:
   case MakeSymlink:
-  case Link:
+  case MakeLink:
     note(Kind::Create, W_OK);
     break;
   case Unlink:

@@ -23,7 +23,7 @@ bool trapsToAct(Call::Kind kind, const Layout& layout) {
   case MakeSymlink:
   case Bind:
     return layout.guardsCreation;
-  case Link:
+  case MakeLink:
   case Rename:
     return layout.guardsCreation || layout.assistsRenames;
   case Unlink:

@@ -88,10 +88,14 @@ std::vector<char*> pointersTo(const std::vector<std::string>& strings) {
 }
 
 FileIdentity identityAt(int folder, const char* path) {
-  struct stat status{};
-  if (fstatat(folder, path, &status, AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH) != 0)
+  struct statx status{};
+  if (statx(folder, path, AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH,
+            STATX_TYPE | STATX_MODE | STATX_INO | STATX_BTIME, &status) != 0)
     return {};
-  return {status.st_dev, status.st_ino, status.st_mode & (S_IFMT | 0111U)};
+  const auto pair = [](std::uint64_t high, std::uint32_t low) { return (high << 32U) | low; };
+  return {pair(status.stx_dev_major, status.stx_dev_minor), status.stx_ino,
+          pair(status.stx_btime.tv_sec, status.stx_btime.tv_nsec),
+          status.stx_mode & (S_IFMT | 0111U)};
 }
 
 } // namespace ral

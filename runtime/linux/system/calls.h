@@ -48,7 +48,8 @@ std::vector<char*> pointersTo(const std::vector<std::string>& strings);
 struct FileIdentity {
   std::uint64_t device = 0;
   std::uint64_t inode = 0;
-  unsigned mode = 0; ///< The type and the execute bits; 0 for no file.
+  std::uint64_t birth = 0; ///< Inode numbers are reused.
+  unsigned mode = 0;       ///< The type and the execute bits; 0 for no file.
   auto operator<=>(const FileIdentity&) const = default;
 };
 
