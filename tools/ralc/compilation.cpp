@@ -39,7 +39,7 @@ Compilation prepare(const Recipe& recipe, const Policy* built, Console& console)
 
 const Lowering& loweringFor(Target target) {
   if (target == Target::Linux)
-    throw std::runtime_error("there is no Linux lowering yet");
+    return linuxLowering();
   return target == Target::MacOS ? macosLowering() : windowsLowering();
 }
 
