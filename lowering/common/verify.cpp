@@ -110,7 +110,10 @@ Verification verify(const Enforcement& rules, const BoundPolicy& bound,
   result.requests += 2;
   if (rules.permitsNetwork() == policy.offline())
     result.disagreements.push_back({"net", policy.offline()});
-  if (rules.permitsGpu() == policy.gpuWithheld())
+  const bool gpuDiffers = rules.permitsGpu() == policy.gpuWithheld();
+  if (gpuDiffers && policy.gpuWithheld() && std::ranges::count(notes, "gpu", &FidelityNote::id) > 0)
+    ++result.declared;
+  else if (gpuDiffers)
     result.disagreements.push_back({"gpu", policy.gpuWithheld()});
   return result;
 }
