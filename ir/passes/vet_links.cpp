@@ -58,7 +58,9 @@ std::vector<LinkedAllowance> admitFixedLinks(std::vector<LinkedAllowance> linked
   std::vector<LinkedAllowance> suspects;
   for (LinkedAllowance& allowance : linked) {
     if (std::ranges::any_of(allowance.resolution.links, [&](const Link& link) {
-          return writes.permits(Operation::Write, link.at);
+          const Decision write = writes.decide(Operation::Write, link.at);
+          const bool baseWrites = (write.lacking & 1U) == 0;
+          return allowance.fromSelector ? baseWrites : write.permitted();
         }))
       suspects.push_back(std::move(allowance));
     else
@@ -72,7 +74,10 @@ void vetWritableLinks(std::vector<LinkedAllowance> suspects, Policy& policy, Jud
   // All are judged before any is admitted, so that none vouches for another.
   std::vector<LinkedAllowance*> harmless;
   for (LinkedAllowance& suspect : suspects) {
-    if (const Link* link = plantedLink(judge, suspect.resolution, operationOf(suspect.rule.kind)))
+    const Operation operation = operationOf(suspect.rule.kind);
+    if (const Link* link = suspect.fromSelector
+                               ? distrustedLink(policy, judge, suspect.resolution, operation)
+                               : plantedLink(judge, suspect.resolution, operation))
       refuse(suspect, *link, policy, diagnostics);
     else
       harmless.push_back(&suspect);

@@ -92,18 +92,7 @@ void BoundPolicy::resolveNames() {
 }
 
 bool BoundPolicy::distrusts(const Resolution& found) const {
-  return std::ranges::any_of(found.links, [&](const Link& link) {
-    const Decision write = judge_.decide(Operation::Write, link.at);
-    LayerSet guards = write.lacking;
-    if (write.excluded() && policy().rules[write.exclusion].layer < maxLayers)
-      guards |= LayerSet{1} << policy().rules[write.exclusion].layer;
-    const LayerSet writers = (guards - 1) & ~guards; // The layers before the first guard.
-    const auto lacks = [&](Operation operation, const Path& path) {
-      return (judge_.decide(operation, path).lacking & writers) != 0;
-    };
-    return lacks(Operation::Write, Path()) &&
-           (lacks(Operation::Run, found.real) || lacks(Operation::Read, found.real));
-  });
+  return distrustedLink(policy(), judge_, found, Operation::Run) != nullptr;
 }
 
 void BoundPolicy::supportProgram(const Path& real) {
@@ -127,6 +116,24 @@ const Link* plantedLink(const Judge& judge, const Resolution& resolution, Operat
   for (const Link& link : resolution.links)
     if (judge.permits(Operation::Write, link.at))
       return &link;
+  return nullptr;
+}
+
+const Link* distrustedLink(const Policy& policy, const Judge& judge, const Resolution& resolution,
+                           Operation operation) {
+  for (const Link& link : resolution.links) {
+    const Decision write = judge.decide(Operation::Write, link.at);
+    LayerSet guards = write.lacking;
+    if (write.excluded() && policy.rules[write.exclusion].layer < maxLayers)
+      guards |= LayerSet{1} << policy.rules[write.exclusion].layer;
+    const LayerSet writers = (guards - 1) & ~guards; // The layers before the first guard.
+    const auto lacks = [&](Operation needed, const Path& path) {
+      return (judge.decide(needed, path).lacking & writers) != 0;
+    };
+    if (lacks(Operation::Write, Path()) &&
+        (lacks(operation, resolution.real) || lacks(Operation::Read, resolution.real)))
+      return &link;
+  }
   return nullptr;
 }
 

@@ -22,8 +22,7 @@ public:
   /// Adds the support that the launched program needs: its carriers.
   void supportProgram(const Path& real);
 
-  /// Whether the bare name that led to `found` admits nothing, as `plantedLink` would have it under
-  /// this stack or under any that it narrows: a restriction must not make a planted link trusted.
+  /// Whether the bare name that led to `found` admits nothing.
   bool distrusts(const Resolution& found) const;
 
   /// With the rules found at binding appended, each keeping the origin of the rule behind it.
@@ -56,5 +55,10 @@ private:
 /// target: `judge` lets the link be written, and does not already support the target. A stack that
 /// writes the root gains nothing by a link, so it has none.
 const Link* plantedLink(const Judge& judge, const Resolution& resolution, Operation operation);
+
+/// As `plantedLink`, under this stack or under any that it narrows. It serves where such a link is
+/// passed over in silence, since a restriction must not make it trusted.
+const Link* distrustedLink(const Policy& policy, const Judge& judge, const Resolution& resolution,
+                           Operation operation);
 
 } // namespace ral

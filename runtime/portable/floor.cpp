@@ -108,7 +108,7 @@ std::vector<Resolution> floorEntries(const Policy& policy, const Judge& judge, R
     const bool exists =
         entry.status.kind == FileKind::Folder || entry.status.kind == FileKind::File;
     if (exists && !entry.real.isRoot() && isUtf8(entry.real.text()) &&
-        !plantedLink(judge, entry, Operation::Read))
+        !distrustedLink(policy, judge, entry, Operation::Read))
       entries.push_back(std::move(entry));
   };
   for (const Path& path : systemPaths(resolver.files()))

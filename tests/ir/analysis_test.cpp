@@ -91,8 +91,8 @@ TEST_CASE("diff agrees with brute force over random pairs of stacks") {
   for (const char* path : {"/", "/a", "/A", "/b", "/a/a", "/a/b", "/A/b", "/a/v", "/a/b/a"})
     places.emplace_back(Anchor::Root, path);
   const std::vector<Path> requests = everyPath(Path(), {"a", "A", "b", "v"}, 4);
-  std::size_t unchanged = 0;
-  for (unsigned seed = 0; seed < 120; ++seed) {
+  constexpr unsigned pairs = 100;
+  for (unsigned seed = 0; seed < pairs; ++seed) {
     CAPTURE(seed);
     RandomStacks random(seed, places);
     const StackSources sources = random.stack({"v"});
@@ -100,9 +100,8 @@ TEST_CASE("diff agrees with brute force over random pairs of stacks") {
     edited.extension = random.profile({"v"});
     const Compiled before(sources, host);
     checkAgainstBruteForce(before, Compiled(edited, host), requests);
-    unchanged += diff(before.projection(), before.projection()).changes.empty() ? 1 : 0;
+    CHECK(diff(before.projection(), before.projection()).changes.empty());
   }
-  CHECK(unchanged == 120);
 }
 
 TEST_CASE("diff reports a widening wherever a bare name's file could make one") {

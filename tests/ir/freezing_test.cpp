@@ -124,7 +124,10 @@ TEST_CASE("a PATH entry behind a planted link admits nothing, and is no error") 
   host.variables["PATH"] = "/work/app/bin:/usr/bin";
   host.folders.push_back(at("/home/me/.ssh"));
   host.links[at("/work/app/bin")] = GENERATE("/home/me/.ssh", "/home/me");
-  const Compiled stack("[fs: [write: [`cwd .]], exec: [allow: [`dir `path]]]", host);
+  // A restriction that stops the link being written must not make it trusted.
+  const Compiled stack(stackOf({"[fs: [write: [`cwd .]], exec: [allow: [`dir `path]]]",
+                                GENERATE("()", "[fs: [read: []]]")}),
+                       host);
   CHECK(stack.runs("/usr/bin/git"));
   CHECK_FALSE(stack.reads("/home/me/.ssh/key"));
   CHECK_FALSE(stack.showsLink("/work/app/bin"));
