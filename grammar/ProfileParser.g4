@@ -38,8 +38,12 @@ statement
 value
   : (WORD | LITERAL | QUOTED | UNIT | INVALID)
   | TAG payload=value?
-  | VARIABLE (INDEX fields+=(WORD | LITERAL) CLOSE)*
+  | VARIABLE path=fieldPath?
   | brackets=collection
+  ;
+
+fieldPath
+  : (INDEX fields+=(WORD | LITERAL) CLOSE)+
   ;
 
 collection

@@ -104,7 +104,11 @@ private:
   const Value& variable(const SyntaxTree::Expression& node) {
     const llvm::StringRef name = llvm::StringRef(textOf(node.start)).trim("$()");
     const Value* value = &bindings_.read(name, tree_.token(node.start).extent);
-    for (const antlr4::Token* field : node.fields)
+    if (node.path == nullptr)
+      return *value;
+    if (node.path->exception)
+      return invalidValue;
+    for (const antlr4::Token* field : node.path->fields)
       value = &bindings_.readField(*value, keyText(field), tree_.token(field).extent);
     return *value;
   }

@@ -9,13 +9,36 @@ static_assert(static_cast<int>(TokenKind::Word) == ProfileParser::WORD &&
               static_cast<int>(TokenKind::Open) == ProfileParser::OPEN &&
               static_cast<int>(TokenKind::End) == ProfileParser::END);
 
+/// All that the parser needs of a token. A `CommonToken` is four times the size.
+class ParserToken : public antlr4::Token {
+public:
+  ParserToken(TokenKind kind, std::uint32_t index) : kind_(kind), index_(index) {}
+
+  std::size_t getType() const override {
+    return kind_ == TokenKind::EndOfFile ? EOF : static_cast<std::size_t>(kind_);
+  }
+  std::size_t getTokenIndex() const override { return index_; }
+
+  std::string getText() const override { return {}; }
+  std::string toString() const override { return {}; }
+  std::size_t getLine() const override { return 0; }
+  std::size_t getCharPositionInLine() const override { return 0; }
+  std::size_t getChannel() const override { return DEFAULT_CHANNEL; }
+  std::size_t getStartIndex() const override { return 0; }
+  std::size_t getStopIndex() const override { return 0; }
+  antlr4::TokenSource* getTokenSource() const override { return nullptr; }
+  antlr4::CharStream* getInputStream() const override { return nullptr; }
+
+private:
+  TokenKind kind_;
+  std::uint32_t index_;
+};
+
 std::vector<std::unique_ptr<antlr4::Token>> forParser(const std::vector<Token>& tokens) {
   std::vector<std::unique_ptr<antlr4::Token>> converted;
   converted.reserve(tokens.size());
   for (const Token& token : tokens)
-    converted.push_back(std::make_unique<antlr4::CommonToken>(
-        token.kind == TokenKind::EndOfFile ? antlr4::Token::EOF
-                                           : static_cast<std::size_t>(token.kind)));
+    converted.push_back(std::make_unique<ParserToken>(token.kind, converted.size()));
   return converted;
 }
 
@@ -56,8 +79,7 @@ private:
   }
 
   static bool inIndex(antlr4::Parser& parser) {
-    return parser.getContext()->getRuleIndex() == ProfileParser::RuleValue &&
-           parser.getContext()->start->getType() == ProfileParser::VARIABLE;
+    return parser.getContext()->getRuleIndex() == ProfileParser::RuleFieldPath;
   }
 
   static std::string expected(antlr4::Parser& parser) {

@@ -43,7 +43,7 @@ void profileparserParserInitialize() {
   assert(profileparserParserStaticData == nullptr);
   auto staticData = std::make_unique<ProfileParserStaticData>(
     std::vector<std::string>{
-      "script", "statement", "value", "collection", "entry"
+      "script", "statement", "value", "fieldPath", "collection", "entry"
     },
     std::vector<std::string>{
     },
@@ -54,27 +54,28 @@ void profileparserParserInitialize() {
     }
   );
   static const int32_t serializedATNSegment[] = {
-  	4,1,17,68,2,0,7,0,2,1,7,1,2,2,7,2,2,3,7,3,2,4,7,4,1,0,5,0,12,8,0,10,0,
-  	12,0,15,9,0,1,0,1,0,1,1,1,1,1,1,1,1,3,1,23,8,1,1,1,1,1,1,1,1,2,1,2,1,
-  	2,3,2,31,8,2,1,2,1,2,1,2,1,2,5,2,37,8,2,10,2,12,2,40,9,2,1,2,3,2,43,8,
-  	2,1,3,1,3,1,3,1,3,1,3,5,3,50,8,3,10,3,12,3,53,9,3,3,3,55,8,3,1,3,1,3,
-  	1,4,1,4,1,4,1,4,1,4,3,4,64,8,4,3,4,66,8,4,1,4,0,0,5,0,2,4,6,8,0,2,1,0,
-  	1,5,1,0,1,2,75,0,13,1,0,0,0,2,22,1,0,0,0,4,42,1,0,0,0,6,44,1,0,0,0,8,
-  	65,1,0,0,0,10,12,3,2,1,0,11,10,1,0,0,0,12,15,1,0,0,0,13,11,1,0,0,0,13,
-  	14,1,0,0,0,14,16,1,0,0,0,15,13,1,0,0,0,16,17,5,0,0,1,17,1,1,0,0,0,18,
-  	19,5,14,0,0,19,20,5,1,0,0,20,23,5,15,0,0,21,23,5,16,0,0,22,18,1,0,0,0,
-  	22,21,1,0,0,0,22,23,1,0,0,0,23,24,1,0,0,0,24,25,3,4,2,0,25,26,5,17,0,
-  	0,26,3,1,0,0,0,27,43,7,0,0,0,28,30,5,6,0,0,29,31,3,4,2,0,30,29,1,0,0,
-  	0,30,31,1,0,0,0,31,43,1,0,0,0,32,38,5,7,0,0,33,34,5,9,0,0,34,35,7,1,0,
-  	0,35,37,5,10,0,0,36,33,1,0,0,0,37,40,1,0,0,0,38,36,1,0,0,0,38,39,1,0,
-  	0,0,39,43,1,0,0,0,40,38,1,0,0,0,41,43,3,6,3,0,42,27,1,0,0,0,42,28,1,0,
-  	0,0,42,32,1,0,0,0,42,41,1,0,0,0,43,5,1,0,0,0,44,54,5,8,0,0,45,55,5,11,
-  	0,0,46,51,3,8,4,0,47,48,5,12,0,0,48,50,3,8,4,0,49,47,1,0,0,0,50,53,1,
-  	0,0,0,51,49,1,0,0,0,51,52,1,0,0,0,52,55,1,0,0,0,53,51,1,0,0,0,54,45,1,
-  	0,0,0,54,46,1,0,0,0,54,55,1,0,0,0,55,56,1,0,0,0,56,57,5,10,0,0,57,7,1,
-  	0,0,0,58,59,5,13,0,0,59,66,3,4,2,0,60,63,3,4,2,0,61,62,5,11,0,0,62,64,
-  	3,4,2,0,63,61,1,0,0,0,63,64,1,0,0,0,64,66,1,0,0,0,65,58,1,0,0,0,65,60,
-  	1,0,0,0,66,9,1,0,0,0,9,13,22,30,38,42,51,54,63,65
+  	4,1,17,72,2,0,7,0,2,1,7,1,2,2,7,2,2,3,7,3,2,4,7,4,2,5,7,5,1,0,5,0,14,
+  	8,0,10,0,12,0,17,9,0,1,0,1,0,1,1,1,1,1,1,1,1,3,1,25,8,1,1,1,1,1,1,1,1,
+  	2,1,2,1,2,3,2,33,8,2,1,2,1,2,3,2,37,8,2,1,2,3,2,40,8,2,1,3,1,3,1,3,4,
+  	3,45,8,3,11,3,12,3,46,1,4,1,4,1,4,1,4,1,4,5,4,54,8,4,10,4,12,4,57,9,4,
+  	3,4,59,8,4,1,4,1,4,1,5,1,5,1,5,1,5,1,5,3,5,68,8,5,3,5,70,8,5,1,5,0,0,
+  	6,0,2,4,6,8,10,0,2,1,0,1,5,1,0,1,2,79,0,15,1,0,0,0,2,24,1,0,0,0,4,39,
+  	1,0,0,0,6,44,1,0,0,0,8,48,1,0,0,0,10,69,1,0,0,0,12,14,3,2,1,0,13,12,1,
+  	0,0,0,14,17,1,0,0,0,15,13,1,0,0,0,15,16,1,0,0,0,16,18,1,0,0,0,17,15,1,
+  	0,0,0,18,19,5,0,0,1,19,1,1,0,0,0,20,21,5,14,0,0,21,22,5,1,0,0,22,25,5,
+  	15,0,0,23,25,5,16,0,0,24,20,1,0,0,0,24,23,1,0,0,0,24,25,1,0,0,0,25,26,
+  	1,0,0,0,26,27,3,4,2,0,27,28,5,17,0,0,28,3,1,0,0,0,29,40,7,0,0,0,30,32,
+  	5,6,0,0,31,33,3,4,2,0,32,31,1,0,0,0,32,33,1,0,0,0,33,40,1,0,0,0,34,36,
+  	5,7,0,0,35,37,3,6,3,0,36,35,1,0,0,0,36,37,1,0,0,0,37,40,1,0,0,0,38,40,
+  	3,8,4,0,39,29,1,0,0,0,39,30,1,0,0,0,39,34,1,0,0,0,39,38,1,0,0,0,40,5,
+  	1,0,0,0,41,42,5,9,0,0,42,43,7,1,0,0,43,45,5,10,0,0,44,41,1,0,0,0,45,46,
+  	1,0,0,0,46,44,1,0,0,0,46,47,1,0,0,0,47,7,1,0,0,0,48,58,5,8,0,0,49,59,
+  	5,11,0,0,50,55,3,10,5,0,51,52,5,12,0,0,52,54,3,10,5,0,53,51,1,0,0,0,54,
+  	57,1,0,0,0,55,53,1,0,0,0,55,56,1,0,0,0,56,59,1,0,0,0,57,55,1,0,0,0,58,
+  	49,1,0,0,0,58,50,1,0,0,0,58,59,1,0,0,0,59,60,1,0,0,0,60,61,5,10,0,0,61,
+  	9,1,0,0,0,62,63,5,13,0,0,63,70,3,4,2,0,64,67,3,4,2,0,65,66,5,11,0,0,66,
+  	68,3,4,2,0,67,65,1,0,0,0,67,68,1,0,0,0,68,70,1,0,0,0,69,62,1,0,0,0,69,
+  	64,1,0,0,0,70,11,1,0,0,0,10,15,24,32,36,39,46,55,58,67,69
   };
   staticData->serializedATN = antlr4::atn::SerializedATNView(serializedATNSegment, sizeof(serializedATNSegment) / sizeof(serializedATNSegment[0]));
 
@@ -161,7 +162,7 @@ ProfileParser::ScriptContext* ProfileParser::script() {
   });
   try {
     enterOuterAlt(_localctx, 1);
-    setState(13);
+    setState(15);
     _errHandler->sync(this);
     _la = _input->LA(1);
     while ((((_la & ~ 0x3fULL) == 0) &&
@@ -175,14 +176,14 @@ ProfileParser::ScriptContext* ProfileParser::script() {
       | (1ULL << ProfileParser::OPEN)
       | (1ULL << ProfileParser::LET)
       | (1ULL << ProfileParser::RETURN))) != 0)) {
-      setState(10);
+      setState(12);
       antlrcpp::downCast<ScriptContext *>(_localctx)->statementContext = statement();
       antlrcpp::downCast<ScriptContext *>(_localctx)->statements.push_back(antlrcpp::downCast<ScriptContext *>(_localctx)->statementContext);
-      setState(15);
+      setState(17);
       _errHandler->sync(this);
       _la = _input->LA(1);
     }
-    setState(16);
+    setState(18);
     match(ProfileParser::EOF);
    
   }
@@ -244,21 +245,21 @@ ProfileParser::StatementContext* ProfileParser::statement() {
   });
   try {
     enterOuterAlt(_localctx, 1);
-    setState(22);
+    setState(24);
     _errHandler->sync(this);
     switch (_input->LA(1)) {
       case ProfileParser::LET: {
-        setState(18);
-        match(ProfileParser::LET);
-        setState(19);
-        antlrcpp::downCast<StatementContext *>(_localctx)->name = match(ProfileParser::WORD);
         setState(20);
+        match(ProfileParser::LET);
+        setState(21);
+        antlrcpp::downCast<StatementContext *>(_localctx)->name = match(ProfileParser::WORD);
+        setState(22);
         match(ProfileParser::EQUALS);
         break;
       }
 
       case ProfileParser::RETURN: {
-        setState(21);
+        setState(23);
         match(ProfileParser::RETURN);
         break;
       }
@@ -277,9 +278,9 @@ ProfileParser::StatementContext* ProfileParser::statement() {
     default:
       break;
     }
-    setState(24);
+    setState(26);
     antlrcpp::downCast<StatementContext *>(_localctx)->body = value();
-    setState(25);
+    setState(27);
     match(ProfileParser::END);
    
   }
@@ -298,20 +299,12 @@ ProfileParser::ValueContext::ValueContext(ParserRuleContext *parent, size_t invo
   : ParserRuleContext(parent, invokingState) {
 }
 
-std::vector<tree::TerminalNode *> ProfileParser::ValueContext::WORD() {
-  return getTokens(ProfileParser::WORD);
+tree::TerminalNode* ProfileParser::ValueContext::WORD() {
+  return getToken(ProfileParser::WORD, 0);
 }
 
-tree::TerminalNode* ProfileParser::ValueContext::WORD(size_t i) {
-  return getToken(ProfileParser::WORD, i);
-}
-
-std::vector<tree::TerminalNode *> ProfileParser::ValueContext::LITERAL() {
-  return getTokens(ProfileParser::LITERAL);
-}
-
-tree::TerminalNode* ProfileParser::ValueContext::LITERAL(size_t i) {
-  return getToken(ProfileParser::LITERAL, i);
+tree::TerminalNode* ProfileParser::ValueContext::LITERAL() {
+  return getToken(ProfileParser::LITERAL, 0);
 }
 
 tree::TerminalNode* ProfileParser::ValueContext::QUOTED() {
@@ -338,20 +331,8 @@ tree::TerminalNode* ProfileParser::ValueContext::VARIABLE() {
   return getToken(ProfileParser::VARIABLE, 0);
 }
 
-std::vector<tree::TerminalNode *> ProfileParser::ValueContext::INDEX() {
-  return getTokens(ProfileParser::INDEX);
-}
-
-tree::TerminalNode* ProfileParser::ValueContext::INDEX(size_t i) {
-  return getToken(ProfileParser::INDEX, i);
-}
-
-std::vector<tree::TerminalNode *> ProfileParser::ValueContext::CLOSE() {
-  return getTokens(ProfileParser::CLOSE);
-}
-
-tree::TerminalNode* ProfileParser::ValueContext::CLOSE(size_t i) {
-  return getToken(ProfileParser::CLOSE, i);
+ProfileParser::FieldPathContext* ProfileParser::ValueContext::fieldPath() {
+  return getRuleContext<ProfileParser::FieldPathContext>(0);
 }
 
 ProfileParser::CollectionContext* ProfileParser::ValueContext::collection() {
@@ -377,7 +358,7 @@ ProfileParser::ValueContext* ProfileParser::value() {
     exitRule();
   });
   try {
-    setState(42);
+    setState(39);
     _errHandler->sync(this);
     switch (_input->LA(1)) {
       case ProfileParser::WORD:
@@ -386,7 +367,7 @@ ProfileParser::ValueContext* ProfileParser::value() {
       case ProfileParser::UNIT:
       case ProfileParser::INVALID: {
         enterOuterAlt(_localctx, 1);
-        setState(27);
+        setState(29);
         _la = _input->LA(1);
         if (!((((_la & ~ 0x3fULL) == 0) &&
           ((1ULL << _la) & ((1ULL << ProfileParser::WORD)
@@ -405,9 +386,9 @@ ProfileParser::ValueContext* ProfileParser::value() {
 
       case ProfileParser::TAG: {
         enterOuterAlt(_localctx, 2);
-        setState(28);
-        match(ProfileParser::TAG);
         setState(30);
+        match(ProfileParser::TAG);
+        setState(32);
         _errHandler->sync(this);
 
         _la = _input->LA(1);
@@ -420,7 +401,7 @@ ProfileParser::ValueContext* ProfileParser::value() {
           | (1ULL << ProfileParser::TAG)
           | (1ULL << ProfileParser::VARIABLE)
           | (1ULL << ProfileParser::OPEN))) != 0)) {
-          setState(29);
+          setState(31);
           antlrcpp::downCast<ValueContext *>(_localctx)->payload = value();
         }
         break;
@@ -428,39 +409,22 @@ ProfileParser::ValueContext* ProfileParser::value() {
 
       case ProfileParser::VARIABLE: {
         enterOuterAlt(_localctx, 3);
-        setState(32);
+        setState(34);
         match(ProfileParser::VARIABLE);
-        setState(38);
+        setState(36);
         _errHandler->sync(this);
-        _la = _input->LA(1);
-        while (_la == ProfileParser::INDEX) {
-          setState(33);
-          match(ProfileParser::INDEX);
-          setState(34);
-          antlrcpp::downCast<ValueContext *>(_localctx)->_tset183 = _input->LT(1);
-          _la = _input->LA(1);
-          if (!(_la == ProfileParser::WORD
 
-          || _la == ProfileParser::LITERAL)) {
-            antlrcpp::downCast<ValueContext *>(_localctx)->_tset183 = _errHandler->recoverInline(this);
-          }
-          else {
-            _errHandler->reportMatch(this);
-            consume();
-          }
-          antlrcpp::downCast<ValueContext *>(_localctx)->fields.push_back(antlrcpp::downCast<ValueContext *>(_localctx)->_tset183);
+        _la = _input->LA(1);
+        if (_la == ProfileParser::INDEX) {
           setState(35);
-          match(ProfileParser::CLOSE);
-          setState(40);
-          _errHandler->sync(this);
-          _la = _input->LA(1);
+          antlrcpp::downCast<ValueContext *>(_localctx)->path = fieldPath();
         }
         break;
       }
 
       case ProfileParser::OPEN: {
         enterOuterAlt(_localctx, 4);
-        setState(41);
+        setState(38);
         antlrcpp::downCast<ValueContext *>(_localctx)->brackets = collection();
         break;
       }
@@ -468,6 +432,100 @@ ProfileParser::ValueContext* ProfileParser::value() {
     default:
       throw NoViableAltException(this);
     }
+   
+  }
+  catch (RecognitionException &e) {
+    _errHandler->reportError(this, e);
+    _localctx->exception = std::current_exception();
+    _errHandler->recover(this, _localctx->exception);
+  }
+
+  return _localctx;
+}
+
+//----------------- FieldPathContext ------------------------------------------------------------------
+
+ProfileParser::FieldPathContext::FieldPathContext(ParserRuleContext *parent, size_t invokingState)
+  : ParserRuleContext(parent, invokingState) {
+}
+
+std::vector<tree::TerminalNode *> ProfileParser::FieldPathContext::INDEX() {
+  return getTokens(ProfileParser::INDEX);
+}
+
+tree::TerminalNode* ProfileParser::FieldPathContext::INDEX(size_t i) {
+  return getToken(ProfileParser::INDEX, i);
+}
+
+std::vector<tree::TerminalNode *> ProfileParser::FieldPathContext::CLOSE() {
+  return getTokens(ProfileParser::CLOSE);
+}
+
+tree::TerminalNode* ProfileParser::FieldPathContext::CLOSE(size_t i) {
+  return getToken(ProfileParser::CLOSE, i);
+}
+
+std::vector<tree::TerminalNode *> ProfileParser::FieldPathContext::WORD() {
+  return getTokens(ProfileParser::WORD);
+}
+
+tree::TerminalNode* ProfileParser::FieldPathContext::WORD(size_t i) {
+  return getToken(ProfileParser::WORD, i);
+}
+
+std::vector<tree::TerminalNode *> ProfileParser::FieldPathContext::LITERAL() {
+  return getTokens(ProfileParser::LITERAL);
+}
+
+tree::TerminalNode* ProfileParser::FieldPathContext::LITERAL(size_t i) {
+  return getToken(ProfileParser::LITERAL, i);
+}
+
+
+size_t ProfileParser::FieldPathContext::getRuleIndex() const {
+  return ProfileParser::RuleFieldPath;
+}
+
+
+ProfileParser::FieldPathContext* ProfileParser::fieldPath() {
+  FieldPathContext *_localctx = _tracker.createInstance<FieldPathContext>(_ctx, getState());
+  enterRule(_localctx, 6, ProfileParser::RuleFieldPath);
+  size_t _la = 0;
+
+#if __cplusplus > 201703L
+  auto onExit = finally([=, this] {
+#else
+  auto onExit = finally([=] {
+#endif
+    exitRule();
+  });
+  try {
+    enterOuterAlt(_localctx, 1);
+    setState(44); 
+    _errHandler->sync(this);
+    _la = _input->LA(1);
+    do {
+      setState(41);
+      match(ProfileParser::INDEX);
+      setState(42);
+      antlrcpp::downCast<FieldPathContext *>(_localctx)->_tset200 = _input->LT(1);
+      _la = _input->LA(1);
+      if (!(_la == ProfileParser::WORD
+
+      || _la == ProfileParser::LITERAL)) {
+        antlrcpp::downCast<FieldPathContext *>(_localctx)->_tset200 = _errHandler->recoverInline(this);
+      }
+      else {
+        _errHandler->reportMatch(this);
+        consume();
+      }
+      antlrcpp::downCast<FieldPathContext *>(_localctx)->fields.push_back(antlrcpp::downCast<FieldPathContext *>(_localctx)->_tset200);
+      setState(43);
+      match(ProfileParser::CLOSE);
+      setState(46); 
+      _errHandler->sync(this);
+      _la = _input->LA(1);
+    } while (_la == ProfileParser::INDEX);
    
   }
   catch (RecognitionException &e) {
@@ -521,7 +579,7 @@ size_t ProfileParser::CollectionContext::getRuleIndex() const {
 
 ProfileParser::CollectionContext* ProfileParser::collection() {
   CollectionContext *_localctx = _tracker.createInstance<CollectionContext>(_ctx, getState());
-  enterRule(_localctx, 6, ProfileParser::RuleCollection);
+  enterRule(_localctx, 8, ProfileParser::RuleCollection);
   size_t _la = 0;
 
 #if __cplusplus > 201703L
@@ -533,13 +591,13 @@ ProfileParser::CollectionContext* ProfileParser::collection() {
   });
   try {
     enterOuterAlt(_localctx, 1);
-    setState(44);
+    setState(48);
     match(ProfileParser::OPEN);
-    setState(54);
+    setState(58);
     _errHandler->sync(this);
     switch (_input->LA(1)) {
       case ProfileParser::COLON: {
-        setState(45);
+        setState(49);
         antlrcpp::downCast<CollectionContext *>(_localctx)->emptyMap = match(ProfileParser::COLON);
         break;
       }
@@ -553,19 +611,19 @@ ProfileParser::CollectionContext* ProfileParser::collection() {
       case ProfileParser::VARIABLE:
       case ProfileParser::OPEN:
       case ProfileParser::SPREAD: {
-        setState(46);
+        setState(50);
         antlrcpp::downCast<CollectionContext *>(_localctx)->entryContext = entry();
         antlrcpp::downCast<CollectionContext *>(_localctx)->entries.push_back(antlrcpp::downCast<CollectionContext *>(_localctx)->entryContext);
-        setState(51);
+        setState(55);
         _errHandler->sync(this);
         _la = _input->LA(1);
         while (_la == ProfileParser::COMMA) {
-          setState(47);
+          setState(51);
           match(ProfileParser::COMMA);
-          setState(48);
+          setState(52);
           antlrcpp::downCast<CollectionContext *>(_localctx)->entryContext = entry();
           antlrcpp::downCast<CollectionContext *>(_localctx)->entries.push_back(antlrcpp::downCast<CollectionContext *>(_localctx)->entryContext);
-          setState(53);
+          setState(57);
           _errHandler->sync(this);
           _la = _input->LA(1);
         }
@@ -579,7 +637,7 @@ ProfileParser::CollectionContext* ProfileParser::collection() {
     default:
       break;
     }
-    setState(56);
+    setState(60);
     match(ProfileParser::CLOSE);
    
   }
@@ -622,7 +680,7 @@ size_t ProfileParser::EntryContext::getRuleIndex() const {
 
 ProfileParser::EntryContext* ProfileParser::entry() {
   EntryContext *_localctx = _tracker.createInstance<EntryContext>(_ctx, getState());
-  enterRule(_localctx, 8, ProfileParser::RuleEntry);
+  enterRule(_localctx, 10, ProfileParser::RuleEntry);
   size_t _la = 0;
 
 #if __cplusplus > 201703L
@@ -633,14 +691,14 @@ ProfileParser::EntryContext* ProfileParser::entry() {
     exitRule();
   });
   try {
-    setState(65);
+    setState(69);
     _errHandler->sync(this);
     switch (_input->LA(1)) {
       case ProfileParser::SPREAD: {
         enterOuterAlt(_localctx, 1);
-        setState(58);
+        setState(62);
         match(ProfileParser::SPREAD);
-        setState(59);
+        setState(63);
         antlrcpp::downCast<EntryContext *>(_localctx)->spread = value();
         break;
       }
@@ -654,16 +712,16 @@ ProfileParser::EntryContext* ProfileParser::entry() {
       case ProfileParser::VARIABLE:
       case ProfileParser::OPEN: {
         enterOuterAlt(_localctx, 2);
-        setState(60);
+        setState(64);
         antlrcpp::downCast<EntryContext *>(_localctx)->head = value();
-        setState(63);
+        setState(67);
         _errHandler->sync(this);
 
         _la = _input->LA(1);
         if (_la == ProfileParser::COLON) {
-          setState(61);
+          setState(65);
           match(ProfileParser::COLON);
-          setState(62);
+          setState(66);
           antlrcpp::downCast<EntryContext *>(_localctx)->field = value();
         }
         break;

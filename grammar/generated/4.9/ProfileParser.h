@@ -19,8 +19,8 @@ public:
   };
 
   enum {
-    RuleScript = 0, RuleStatement = 1, RuleValue = 2, RuleCollection = 3, 
-    RuleEntry = 4
+    RuleScript = 0, RuleStatement = 1, RuleValue = 2, RuleFieldPath = 3, 
+    RuleCollection = 4, RuleEntry = 5
   };
 
   explicit ProfileParser(antlr4::TokenStream *input);
@@ -36,6 +36,7 @@ public:
   class ScriptContext;
   class StatementContext;
   class ValueContext;
+  class FieldPathContext;
   class CollectionContext;
   class EntryContext; 
 
@@ -75,33 +76,47 @@ public:
   class  ValueContext : public antlr4::ParserRuleContext {
   public:
     ProfileParser::ValueContext *payload = nullptr;
-    antlr4::Token *wordToken = nullptr;
-    std::vector<antlr4::Token *> fields;
-    antlr4::Token *literalToken = nullptr;
-    antlr4::Token *_tset183 = nullptr;
+    ProfileParser::FieldPathContext *path = nullptr;
     ProfileParser::CollectionContext *brackets = nullptr;
     ValueContext(antlr4::ParserRuleContext *parent, size_t invokingState);
     virtual size_t getRuleIndex() const override;
-    std::vector<antlr4::tree::TerminalNode *> WORD();
-    antlr4::tree::TerminalNode* WORD(size_t i);
-    std::vector<antlr4::tree::TerminalNode *> LITERAL();
-    antlr4::tree::TerminalNode* LITERAL(size_t i);
+    antlr4::tree::TerminalNode *WORD();
+    antlr4::tree::TerminalNode *LITERAL();
     antlr4::tree::TerminalNode *QUOTED();
     antlr4::tree::TerminalNode *UNIT();
     antlr4::tree::TerminalNode *INVALID();
     antlr4::tree::TerminalNode *TAG();
     ValueContext *value();
     antlr4::tree::TerminalNode *VARIABLE();
-    std::vector<antlr4::tree::TerminalNode *> INDEX();
-    antlr4::tree::TerminalNode* INDEX(size_t i);
-    std::vector<antlr4::tree::TerminalNode *> CLOSE();
-    antlr4::tree::TerminalNode* CLOSE(size_t i);
+    FieldPathContext *fieldPath();
     CollectionContext *collection();
 
    
   };
 
   ValueContext* value();
+
+  class  FieldPathContext : public antlr4::ParserRuleContext {
+  public:
+    antlr4::Token *wordToken = nullptr;
+    std::vector<antlr4::Token *> fields;
+    antlr4::Token *literalToken = nullptr;
+    antlr4::Token *_tset200 = nullptr;
+    FieldPathContext(antlr4::ParserRuleContext *parent, size_t invokingState);
+    virtual size_t getRuleIndex() const override;
+    std::vector<antlr4::tree::TerminalNode *> INDEX();
+    antlr4::tree::TerminalNode* INDEX(size_t i);
+    std::vector<antlr4::tree::TerminalNode *> CLOSE();
+    antlr4::tree::TerminalNode* CLOSE(size_t i);
+    std::vector<antlr4::tree::TerminalNode *> WORD();
+    antlr4::tree::TerminalNode* WORD(size_t i);
+    std::vector<antlr4::tree::TerminalNode *> LITERAL();
+    antlr4::tree::TerminalNode* LITERAL(size_t i);
+
+   
+  };
+
+  FieldPathContext* fieldPath();
 
   class  CollectionContext : public antlr4::ParserRuleContext {
   public:
