@@ -34,3 +34,5 @@ if(RALC_COMPILER)
     add_subdirectory(tests)
   endif()
 endif()
+
+include(cmake/Install.cmake)
