@@ -2,10 +2,10 @@
 
 #include "runtime/linux/inside/execution.h"
 #include "runtime/linux/outside/detach.h"
+#include "runtime/linux/outside/own_files.h"
 #include "runtime/linux/outside/session.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/portable/command.h"
-#include "runtime/portable/explanation.h"
 #include "runtime/portable/text.h"
 #include "runtime/posix/live_file_system.h"
 
@@ -46,26 +46,6 @@ Artifact readArtifact(const LaunchOptions& options, const Path& directory,
   return artifact;
 }
 
-/// What decides the rules of the next launch.
-std::vector<Path> ownFiles(const LaunchOptions& options, const Path& directory,
-                           const FileSystem& machine) {
-  std::vector<Path> files;
-  const Path artifact = (options.artifact.starts_with('/') ? Path() : directory) / options.artifact;
-  if (!options.artifact.empty() && !artifact.text().starts_with("/dev/fd/") &&
-      !artifact.text().starts_with("/proc/") && artifact.text() != "/dev/stdin") {
-    files.push_back(artifact);
-    if (options.artifact.find("..") != std::string::npos) // After a link, that is another file.
-      files.push_back(Resolver(machine).resolve(directory, options.artifact).real);
-  }
-  if (const auto launcher = Path::parse(readLinkAt(AT_FDCWD, "/proc/self/exe"));
-      launcher && identityAt(AT_FDCWD, launcher->c_str()).mode != 0) {
-    files.push_back(*launcher);
-    if (const Path compiler = launcher->parent() / "ralc"; access(compiler.c_str(), F_OK) == 0)
-      files.push_back(compiler);
-  }
-  return files;
-}
-
 /// An artifact bound to this machine, and the folder in which its command starts.
 class Launch {
 public:
@@ -74,16 +54,14 @@ public:
         artifact_(readArtifact(options, origin_, files_)),
         plan_(fromWire<LinuxPlan>(artifact_.plan)),
         bound_(std::move(artifact_.projection), files_, nullptr,
-               ownFiles(options, origin_, files_)) {
+               ownFiles(options.artifact, origin_,
+                        Path::parse(readLinkAt(AT_FDCWD, "/proc/self/exe")))) {
     const Resolution start = bound_.resolver().resolve(origin_, options.chdir.value_or("."));
     if (options.chdir && start.status.kind != FileKind::Folder)
       throw Error("--chdir '" + printable(*options.chdir) + "' is not a folder");
     request_.directory = sandbox_.command.directory = start.real;
     request_.links = start.links;
-    if (const Decision decision = bound_.judge().decide(Operation::Read, start.real);
-        decision.excluded())
-      throw Error("cannot start in " + printable(start.real.text()) + ": " +
-                  causeOfRefusal(bound_.policy(), decision));
+    checkStartingFolder(bound_, start.real);
     if (streamIsFolder_ && bound_.policy().confines())
       throw Error("a standard stream is a folder, which would lead out of the sandbox");
   }

@@ -71,6 +71,12 @@ Program judgeProgram(const BoundPolicy& bound, Resolver& resolver, const std::st
   return {found->real, isPath ? word : spellingOnPath(resolver, word, *found), found->links};
 }
 
+void checkStartingFolder(const BoundPolicy& bound, const Path& real) {
+  if (const Decision decision = bound.judge().decide(Operation::Read, real); decision.excluded())
+    throw Error("cannot start in " + printable(real.native(bound.policy().target)) + ": " +
+                causeOfRefusal(bound.policy(), decision));
+}
+
 Program admitProgram(BoundPolicy& bound, const std::string& word, const Path& directory) {
   Program program = judgeProgram(bound, bound.resolver(), word, directory);
   if (bound.policy().confines())

@@ -16,6 +16,9 @@ struct Program {
 Program judgeProgram(const BoundPolicy& bound, Resolver& resolver, const std::string& word,
                      const Path& directory);
 
+/// Throws an `Error` if the folder at `real` is excluded.
+void checkStartingFolder(const BoundPolicy& bound, const Path& real);
+
 /// `judgeProgram`, and then adds the program's support to `bound`.
 Program admitProgram(BoundPolicy& bound, const std::string& word, const Path& directory);
 

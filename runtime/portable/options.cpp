@@ -31,13 +31,6 @@ Exits with the command's status, or with 125 (bad artifact, or a promise this ma
   throw Error(message + "\nusage: ralrun [OPTIONS] ARTIFACT -- COMMAND [ARGUMENT...]");
 }
 
-Engine engineNamed(const std::string& name) {
-  const auto* found = std::ranges::find(engineNames, name);
-  if (found == engineNames.end())
-    misuse("unknown engine '" + printable(name) + "': choose auto, native, bwrap or landlock");
-  return static_cast<Engine>(found - engineNames.begin());
-}
-
 int descriptorNumbered(const std::string& text) {
   int number = -1;
   const char* end = text.data() + text.size();
@@ -69,6 +62,13 @@ void setOption(LaunchOptions& options, const std::string& name,
 }
 
 } // namespace
+
+Engine engineNamed(const std::string& name) {
+  const auto* found = std::ranges::find(engineNames, name);
+  if (found == engineNames.end())
+    throw Error("unknown engine '" + printable(name) + "': choose auto, native, bwrap or landlock");
+  return static_cast<Engine>(found - engineNames.begin());
+}
 
 LaunchOptions parseLaunchOptions(const std::vector<std::string>& arguments, bool needsCommand) {
   LaunchOptions options;

@@ -21,6 +21,9 @@ struct LaunchOptions {
   std::optional<std::string> notice;
 };
 
+/// Throws an `Error` for an unknown name.
+Engine engineNamed(const std::string& name);
+
 /// Throws an `Error` on bad usage. `arguments` omits the program's name.
 LaunchOptions parseLaunchOptions(const std::vector<std::string>& arguments,
                                  bool needsCommand = true);

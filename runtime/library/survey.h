@@ -1,0 +1,37 @@
+#pragma once
+
+#include "runtime/library/opened_policy.h"
+#include "runtime/portable/linux/scope_tree.h"
+
+namespace ral {
+
+/// What a sandbox set up at this moment would be made from, so that a later survey can tell whether
+/// a warm one still gives what a cold launch would.
+class Survey {
+public:
+  /// Throws an `Error` where a cold launch would, as for a redirected allowance.
+  explicit Survey(const OpenedPolicy& policy);
+
+  const BoundPolicy& bound() const { return binding_.bound; }
+  bool stillHolds() const { return stillHold(binding_.observations); }
+
+  /// The first path that has changed since `earlier` in a way that a running sandbox cannot follow.
+  /// `mountsLate` is whether it can show a write allowance that has come into being.
+  std::optional<Path> outdates(const Survey& earlier, bool mountsLate) const;
+
+private:
+  struct Fact {
+    unsigned marks = 0;
+    std::string link;
+    unsigned gained = 0; ///< The rights that it has and the folder above lacks.
+    FileIdentity file;   ///< The sandbox holds the file itself only where it gains some.
+    bool operator==(const Fact&) const = default;
+  };
+
+  void note(const Scope& scope, const Path& path, unsigned inherited);
+
+  Binding binding_;
+  std::map<Path, Fact> facts_;
+};
+
+} // namespace ral

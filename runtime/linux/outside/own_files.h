@@ -1,0 +1,12 @@
+#pragma once
+
+#include "runtime/portable/path.h"
+
+namespace ral {
+
+/// The files that decide the rules of the next launch: the artifact as it was named from
+/// `directory`, the launcher, and the compiler beside it.
+std::vector<Path> ownFiles(const std::string& artifact, const Path& directory,
+                           const std::optional<Path>& launcher);
+
+} // namespace ral
