@@ -3,30 +3,30 @@
 namespace ral {
 
 Survey::Survey(const OpenedPolicy& policy) : binding_(policy) {
-  Observations scopes;
-  binding_.files.recordInto(&scopes);
-  ScopeTree tree(binding_.bound, policy.plan(), {});
+  Observations sites;
+  binding_.files.recordInto(&sites);
+  SiteTree tree(binding_.bound, policy.plan(), {});
   binding_.files.recordInto(nullptr);
 
   // The floor is no rule of the policy, and stays as it was, just as in a long cold launch.
   for (const Grant& grant : binding_.bound.grants())
     if (grant.basis == Grant::Basis::Floor)
-      scopes.erase(grant.path);
-  binding_.observations.merge(scopes);
+      sites.erase(grant.path);
+  binding_.observations.merge(sites);
   note(tree.root(), Path(), 0);
 }
 
-void Survey::note(const Scope& scope, const Path& path, unsigned inherited) {
-  if (const unsigned marks = scope.marks & (Scope::rights | Scope::exclusions); marks != 0) {
-    Fact& fact = facts_[path] = {marks, scope.link, marks & Scope::rights & ~inherited};
-    if ((inherited & Scope::RunDir) != 0)
-      fact.gained &= ~Scope::RunFile;
+void Survey::note(const Site& site, const Path& path, unsigned inherited) {
+  if (const unsigned marks = site.marks & (Site::rights | Site::exclusions); marks != 0) {
+    Fact& fact = facts_[path] = {marks, site.link, marks & Site::rights & ~inherited};
+    if ((inherited & Site::RunDir) != 0)
+      fact.gained &= ~Site::RunFile;
     const auto seen = binding_.observations.find(path);
-    if (fact.gained != 0 && !scope.has(Scope::Floor) && seen != binding_.observations.end())
+    if (fact.gained != 0 && !site.has(Site::Floor) && seen != binding_.observations.end())
       fact.file = {seen->second.device, seen->second.inode, seen->second.birth};
   }
-  for (const auto& [name, child] : scope.children)
-    note(child, path / name, inherited | (scope.marks & Scope::rights & ~Scope::RunFile));
+  for (const auto& [name, child] : site.children)
+    note(child, path / name, inherited | (site.marks & Site::rights & ~Site::RunFile));
 }
 
 std::optional<Path> Survey::outdates(const Survey& earlier, bool mountsLate) const {
@@ -39,7 +39,7 @@ std::optional<Path> Survey::outdates(const Survey& earlier, bool mountsLate) con
       return path;
     Fact expected = before->second;
     if (mountsLate && expected.file == FileIdentity{} &&
-        (expected.gained & ~Scope::Read) == Scope::Write)
+        (expected.gained & ~Site::Read) == Site::Write)
       expected.file = fact.file;
     if (fact != expected)
       return path;

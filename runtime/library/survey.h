@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/library/opened_policy.h"
-#include "runtime/portable/linux/scope_tree.h"
+#include "runtime/portable/linux/site_tree.h"
 
 namespace ral {
 
@@ -28,7 +28,7 @@ private:
     bool operator==(const Fact&) const = default;
   };
 
-  void note(const Scope& scope, const Path& path, unsigned inherited);
+  void note(const Site& site, const Path& path, unsigned inherited);
 
   Binding binding_;
   std::map<Path, Fact> facts_;

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "runtime/portable/linux/scope_tree.h"
+#include "runtime/portable/linux/site_tree.h"
 
 namespace ral {
 
 /// Adds the Landlock rules that complete `layout`'s mounts.
-void planLandlockWithMounts(ScopeTree& tree, const BoundPolicy& bound, Engine engine,
+void planLandlockWithMounts(SiteTree& tree, const BoundPolicy& bound, Engine engine,
                             Layout& layout);
 
 /// Holds the whole policy by Landlock, or throws an `Error` that names what it cannot hold.
-void planLandlockAlone(ScopeTree& tree, const BoundPolicy& bound, Layout& layout);
+void planLandlockAlone(SiteTree& tree, const BoundPolicy& bound, Layout& layout);
 
 } // namespace ral

@@ -7,7 +7,7 @@
 namespace ral {
 
 Layout layOut(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutRequest& request) {
-  ScopeTree tree(bound, plan, request);
+  SiteTree tree(bound, plan, request);
   Layout layout;
   if (request.engine == Engine::Landlock) {
     planLandlockAlone(tree, bound, layout);
@@ -17,12 +17,12 @@ Layout layOut(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutReque
   std::vector<Mount> fixtures = fixturesOf(bound);
   fixtures.insert(fixtures.end(), request.extras.begin(), request.extras.end());
   for (const Mount& fixture : fixtures)
-    tree.mark(fixture.at, Scope::Shown).fixture = &fixture;
+    tree.mark(fixture.at, Site::Shown).fixture = &fixture;
   if (bound.policy().gpuWithheld())
     for (const Path& device : gpuDevices(bound.resolver().files()))
-      if (tree.mark(device, 0).holds(Scope::rights))
-        tree.mark(device, Scope::Hidden);
-  tree.mark(request.directory, Scope::Shown | Scope::Start);
+      if (tree.mark(device, 0).holds(Site::rights))
+        tree.mark(device, Site::Hidden);
+  tree.mark(request.directory, Site::Shown | Site::Start);
 
   MountPlanner(tree, bound, request.engine, layout).plan();
   planLandlockWithMounts(tree, bound, request.engine, layout);

@@ -12,14 +12,14 @@ std::size_t snapshotLimit(Engine engine) {
 }
 
 bool mayWrite(unsigned marks) {
-  return (marks & Scope::Write) != 0 && (marks & Scope::ReadOnly) == 0;
+  return (marks & Site::Write) != 0 && (marks & Site::ReadOnly) == 0;
 }
 
-/// Whether something is hidden beneath `scope` in a folder that is as read-only as `scope` is.
-bool hidesInReadOnly(const Scope& scope, unsigned marks) {
-  constexpr unsigned hides = Scope::Hidden | Scope::HiddenLink;
-  return std::ranges::any_of(scope.children, [&](const auto& entry) {
-    const Scope& child = entry.second;
+/// Whether something is hidden beneath `site` in a folder that is as read-only as `site` is.
+bool hidesInReadOnly(const Site& site, unsigned marks) {
+  constexpr unsigned hides = Site::Hidden | Site::HiddenLink;
+  return std::ranges::any_of(site.children, [&](const auto& entry) {
+    const Site& child = entry.second;
     return child.has(hides) || (child.holds(hides) && !mayWrite(marks | child.marks) &&
                                 hidesInReadOnly(child, marks | child.marks));
   });
@@ -27,76 +27,75 @@ bool hidesInReadOnly(const Scope& scope, unsigned marks) {
 
 } // namespace
 
-MountPlanner::MountPlanner(ScopeTree& tree, const BoundPolicy& bound, Engine engine, Layout& layout)
+MountPlanner::MountPlanner(SiteTree& tree, const BoundPolicy& bound, Engine engine, Layout& layout)
     : tree_(tree), bound_(bound), engine_(engine), layout_(layout) {}
 
 void MountPlanner::plan() {
-  // Nothing is beneath the root yet, which to a scope looks like a scratch tree.
+  // Nothing is beneath the root yet, which to a site looks like a scratch tree.
   visit(tree_.root(), Path(), {.surface = Surface::Scratch});
   std::ranges::sort(layout_.pins);
   layout_.pins.erase(std::ranges::unique(layout_.pins).begin(), layout_.pins.end());
 }
 
-void MountPlanner::visit(Scope& scope, const Path& path, const Context& above) {
+void MountPlanner::visit(Site& site, const Path& path, const Context& above) {
   Context here = above;
-  here.marks = (above.marks &
-                (Scope::Read | Scope::Write | Scope::RunDir | Scope::ReadOnly | Scope::NoExec)) |
-               scope.marks;
+  here.marks =
+      (above.marks & (Site::Read | Site::Write | Site::RunDir | Site::ReadOnly | Site::NoExec)) |
+      site.marks;
   here.snapshot = false;
-  const bool readable = (here.marks & Scope::Read) != 0;
+  const bool readable = (here.marks & Site::Read) != 0;
   // A private tree shows only those of the host's files that a rule names.
   const bool shown =
       above.surface == Surface::Host || above.snapshot ||
-      (readable && above.surface != Surface::Proc && scope.has(Scope::rights | Scope::Start));
+      (readable && above.surface != Surface::Proc && site.has(Site::rights | Site::Start));
   if (!above.exists)
-    scope.kind = FileKind::Absent;
+    site.kind = FileKind::Absent;
 
-  if (scope.has(Scope::Hidden)) {
-    placeHidden(scope, path, above, shown);
-  } else if (scope.fixture) {
-    placeFixture(scope, path, above, here);
+  if (site.has(Site::Hidden)) {
+    placeHidden(site, path, above, shown);
+  } else if (site.fixture) {
+    placeFixture(site, path, above, here);
   } else if (above.surface == Surface::Proc) {
-    visitChildren(scope, path, here);
+    visitChildren(site, path, here);
   } else if (!shown) {
-    placeOnTheWay(scope, path, above, here);
-  } else if (const FileKind kind = tree_.kindOf(scope, path); kind == FileKind::Link) {
-    placeLink(scope, path, above);
+    placeOnTheWay(site, path, above, here);
+  } else if (const FileKind kind = tree_.kindOf(site, path); kind == FileKind::Link) {
+    placeLink(site, path, above);
   } else if (kind == FileKind::Absent || kind == FileKind::Unknown) {
-    placeAbsent(scope, path, above, here);
-  } else if (cannotBeSearched(scope, path)) {
-    placeHidden(scope, path, above, shown);
+    placeAbsent(site, path, above, here);
+  } else if (cannotBeSearched(site, path)) {
+    placeHidden(site, path, above, shown);
   } else {
-    placeHostFile(scope, path, above, here);
+    placeHostFile(site, path, above, here);
   }
 }
 
-void MountPlanner::visitChildren(Scope& scope, const Path& path, const Context& here) {
-  for (auto& [name, child] : scope.children)
+void MountPlanner::visitChildren(Site& site, const Path& path, const Context& here) {
+  for (auto& [name, child] : site.children)
     visit(child, path / name, here);
 }
 
 /// An exclusion cannot be found in such a folder, and its owner could open it up from inside.
-bool MountPlanner::cannotBeSearched(Scope& scope, const Path& path) {
-  return scope.kind == FileKind::Folder && std::ranges::any_of(scope.children, [&](auto& entry) {
-           return entry.second.holds(Scope::exclusions) &&
+bool MountPlanner::cannotBeSearched(Site& site, const Path& path) {
+  return site.kind == FileKind::Folder && std::ranges::any_of(site.children, [&](auto& entry) {
+           return entry.second.holds(Site::exclusions) &&
                   tree_.kindOf(entry.second, path / entry.first) == FileKind::Unknown;
          });
 }
 
-void MountPlanner::placeFixture(Scope& scope, const Path& path, const Context& above,
-                                Context here) {
-  Mount mount = *scope.fixture;
-  here.noExec = mount.noExec = engine_ == Engine::Native && (here.marks & Scope::NoExec) != 0;
+void MountPlanner::placeFixture(Site& site, const Path& path, const Context& above, Context here) {
+  Mount mount = *site.fixture;
+  here.noExec = mount.noExec = engine_ == Engine::Native && (here.marks & Site::NoExec) != 0;
   if (mount.kind == Kind::Bind) {
     here.surface = Surface::Host;
     here.watchFrom = &path;
     here.writable = mount.writable = mount.writable && mayWrite(here.marks);
     here.pinFrom = here.writable ? &path : nullptr;
     here.devices = mount.devices;
-    here.marks |= Scope::Read;
+    here.marks |= Site::Read;
     add(mount, above);
     if (mount.text.empty() && mount.folder)
-      visitChildren(scope, path, here);
+      visitChildren(site, path, here);
     return;
   }
 
@@ -115,22 +114,22 @@ void MountPlanner::placeFixture(Scope& scope, const Path& path, const Context& a
     here.underRunnableScratch =
         path.name() == "tmp" && (bound_.privateScratch() & Grant::RunDir) != 0;
   }
-  visitChildren(scope, path, here);
+  visitChildren(site, path, here);
 }
 
-void MountPlanner::placeHidden(Scope& scope, const Path& path, const Context& above, bool shown) {
-  if (!shown && !scope.fixture && above.surface != Surface::Proc)
+void MountPlanner::placeHidden(Site& site, const Path& path, const Context& above, bool shown) {
+  if (!shown && !site.fixture && above.surface != Surface::Proc)
     return;
-  const FileKind kind = tree_.kindOf(scope, path);
+  const FileKind kind = tree_.kindOf(site, path);
   if (kind != FileKind::Absent && kind != FileKind::Unknown)
     add({.kind = Kind::Mask, .at = path, .folder = kind == FileKind::Folder}, above);
-  hold(Hold::Kind::Hidden, scope, path, above);
+  hold(Hold::Kind::Hidden, site, path, above);
 }
 
-void MountPlanner::placeAbsent(Scope& scope, const Path& path, const Context& above, Context here) {
+void MountPlanner::placeAbsent(Site& site, const Path& path, const Context& above, Context here) {
   here.exists = false;
   here.writable = mayWrite(here.marks);
-  if (scope.has(Scope::rights) && !above.writable) {
+  if (site.has(Site::rights) && !above.writable) {
     layout_.absent.push_back(path);
     if (here.writable && engine_ == Engine::Native) {
       layout_.creatable.push_back(
@@ -142,59 +141,56 @@ void MountPlanner::placeAbsent(Scope& scope, const Path& path, const Context& ab
   if (here.writable && !above.writable && engine_ != Engine::Native)
     return;
   if (above.writable && !here.writable)
-    hold(Hold::Kind::ReadOnly, scope, path, above);
-  if (scope.has(Scope::NoExec))
-    hold(Hold::Kind::NoExec, scope, path, above);
-  visitChildren(scope, path, here);
+    hold(Hold::Kind::ReadOnly, site, path, above);
+  if (site.has(Site::NoExec))
+    hold(Hold::Kind::NoExec, site, path, above);
+  visitChildren(site, path, here);
 }
 
-void MountPlanner::placeLink(const Scope& scope, const Path& path, const Context& above) {
+void MountPlanner::placeLink(const Site& site, const Path& path, const Context& above) {
   if (above.surface != Surface::Host) {
-    const std::string text = bound_.resolver().files().linkText(path).value_or(scope.link);
+    const std::string text = bound_.resolver().files().linkText(path).value_or(site.link);
     if (!text.empty())
       add({.kind = Kind::Link, .at = path, .text = text}, above);
-  } else if (scope.has(Scope::HiddenLink) || (scope.has(Scope::ExclusionLink) && above.writable)) {
-    hold(Hold::Kind::Link, scope, path, above);
+  } else if (site.has(Site::HiddenLink) || (site.has(Site::ExclusionLink) && above.writable)) {
+    hold(Hold::Kind::Link, site, path, above);
   }
 }
 
-void MountPlanner::placeOnTheWay(Scope& scope, const Path& path, const Context& above,
-                                 Context here) {
-  if (!scope.holds(Scope::rights | Scope::Shown))
+void MountPlanner::placeOnTheWay(Site& site, const Path& path, const Context& above, Context here) {
+  if (!site.holds(Site::rights | Site::Shown))
     return;
-  if (!scope.link.empty() && !scope.holds(Scope::Read | Scope::Start)) {
-    add({.kind = Kind::Link, .at = path, .text = scope.link}, above);
+  if (!site.link.empty() && !site.holds(Site::Read | Site::Start)) {
+    add({.kind = Kind::Link, .at = path, .text = site.link}, above);
     return;
   }
   const std::size_t mounts = layout_.mounts.size();
   const std::size_t creatable = layout_.creatable.size();
   openSealed(path, above, here);
-  visitChildren(scope, path, here);
+  visitChildren(site, path, here);
   // A folder that leads to nothing is left out, and so is one that the command may yet make.
   const bool awaits =
-      layout_.creatable.size() > creatable && tree_.kindOf(scope, path) == FileKind::Folder;
-  if (layout_.mounts.size() == mounts + 1 && !scope.has(Scope::Start) && !awaits)
+      layout_.creatable.size() > creatable && tree_.kindOf(site, path) == FileKind::Folder;
+  if (layout_.mounts.size() == mounts + 1 && !site.has(Site::Start) && !awaits)
     layout_.mounts.pop_back();
 }
 
-bool MountPlanner::placeSnapshot(Scope& scope, const Path& path, const Context& above,
-                                 Context here) {
-  if (here.writable || scope.kind != FileKind::Folder || !hidesInReadOnly(scope, here.marks) ||
-      !tree_.addEntries(scope, path, snapshotLimit(engine_)))
+bool MountPlanner::placeSnapshot(Site& site, const Path& path, const Context& above, Context here) {
+  if (here.writable || site.kind != FileKind::Folder || !hidesInReadOnly(site, here.marks) ||
+      !tree_.addEntries(site, path, snapshotLimit(engine_)))
     return false;
   layout_.snapshots.push_back(path);
-  hold(Hold::Kind::Hidden, scope, path, above);
+  hold(Hold::Kind::Hidden, site, path, above);
   openSealed(path, above, here);
   here.snapshot = true;
-  visitChildren(scope, path, here);
+  visitChildren(site, path, here);
   return true;
 }
 
-void MountPlanner::placeHostFile(Scope& scope, const Path& path, const Context& above,
-                                 Context here) {
-  here.exists = scope.kind == FileKind::Folder;
+void MountPlanner::placeHostFile(Site& site, const Path& path, const Context& above, Context here) {
+  here.exists = site.kind == FileKind::Folder;
   here.writable = mayWrite(here.marks);
-  if (placeSnapshot(scope, path, above, here))
+  if (placeSnapshot(site, path, above, here))
     return;
 
   here.noExec = barsRunning(here);
@@ -205,13 +201,13 @@ void MountPlanner::placeHostFile(Scope& scope, const Path& path, const Context& 
          .writable = here.writable,
          .noExec = here.noExec,
          .devices = here.devices && here.writable,
-         .floor = scope.has(Scope::Floor) && !here.writable},
+         .floor = site.has(Site::Floor) && !here.writable},
         above);
     if (above.writable && !here.writable)
-      hold(Hold::Kind::ReadOnly, scope, path, above);
-    if (scope.has(Scope::NoExec))
-      hold(Hold::Kind::NoExec, scope, path, above);
-  } else if (here.writable && scope.has(Scope::RunDir) && (above.marks & Scope::RunDir) == 0) {
+      hold(Hold::Kind::ReadOnly, site, path, above);
+    if (site.has(Site::NoExec))
+      hold(Hold::Kind::NoExec, site, path, above);
+  } else if (here.writable && site.has(Site::RunDir) && (above.marks & Site::RunDir) == 0) {
     layout_.assistsRenames = true;
   }
 
@@ -220,13 +216,13 @@ void MountPlanner::placeHostFile(Scope& scope, const Path& path, const Context& 
     here.watchFrom = &path;
   if (here.writable && !here.pinFrom)
     here.pinFrom = &path;
-  visitChildren(scope, path, here);
+  visitChildren(site, path, here);
 }
 
 bool MountPlanner::barsRunning(const Context& here) const {
   // Landlock's rule on a runnable `/tmp` reaches everything mounted beneath it.
-  const unsigned runs = here.exists ? Scope::RunDir : Scope::RunDir | Scope::RunFile;
-  return engine_ == Engine::Native && ((here.marks & Scope::NoExec) != 0 ||
+  const unsigned runs = here.exists ? Site::RunDir : Site::RunDir | Site::RunFile;
+  return engine_ == Engine::Native && ((here.marks & Site::NoExec) != 0 ||
                                        (here.underRunnableScratch && (here.marks & runs) == 0));
 }
 
@@ -243,16 +239,15 @@ void MountPlanner::add(Mount mount, const Context& above) {
   layout_.mounts.push_back(std::move(mount));
 }
 
-void MountPlanner::hold(Hold::Kind kind, const Scope& scope, const Path& path,
-                        const Context& above) {
+void MountPlanner::hold(Hold::Kind kind, const Site& site, const Path& path, const Context& above) {
   // Other engines hold `exec` exclusions by Landlock alone.
   if (above.surface != Surface::Host || (kind == Hold::Kind::NoExec && engine_ != Engine::Native))
     return;
-  layout_.holds.push_back({kind, path, scope.link, *above.watchFrom,
+  layout_.holds.push_back({kind, path, site.link, *above.watchFrom,
                            above.pinFrom ? std::optional(*above.pinFrom) : std::nullopt});
   if (!above.pinFrom)
     return;
-  if (scope.kind == FileKind::Absent) {
+  if (site.kind == FileKind::Absent) {
     layout_.guardsCreation |= kind != Hold::Kind::NoExec && above.writable;
     return;
   }

@@ -1,21 +1,21 @@
 #pragma once
 
-#include "runtime/portable/linux/scope_tree.h"
+#include "runtime/portable/linux/site_tree.h"
 
 namespace ral {
 
-/// Walks the scopes from the root, and adds a mount wherever what the command would see differs
+/// Walks the sites from the root, and adds a mount wherever what the command would see differs
 /// from what the policy says.
 class MountPlanner {
 public:
-  MountPlanner(ScopeTree& tree, const BoundPolicy& bound, Engine engine, Layout& layout);
+  MountPlanner(SiteTree& tree, const BoundPolicy& bound, Engine engine, Layout& layout);
   void plan();
 
 private:
   /// Whose folder a name lies in.
   enum class Surface : std::uint8_t { Sealed, Scratch, Proc, Host };
 
-  /// What a scope inherits from the folder above it.
+  /// What a site inherits from the folder above it.
   struct Context {
     unsigned marks = 0;
     Surface surface = Surface::Sealed;
@@ -29,23 +29,23 @@ private:
     const Path* pinFrom = nullptr;
   };
 
-  void visit(Scope& scope, const Path& path, const Context& above);
-  void visitChildren(Scope& scope, const Path& path, const Context& here);
-  void placeFixture(Scope& scope, const Path& path, const Context& above, Context here);
-  void placeHidden(Scope& scope, const Path& path, const Context& above, bool shown);
-  void placeAbsent(Scope& scope, const Path& path, const Context& above, Context here);
-  void placeLink(const Scope& scope, const Path& path, const Context& above);
-  void placeOnTheWay(Scope& scope, const Path& path, const Context& above, Context here);
-  void placeHostFile(Scope& scope, const Path& path, const Context& above, Context here);
-  bool placeSnapshot(Scope& scope, const Path& path, const Context& above, Context here);
+  void visit(Site& site, const Path& path, const Context& above);
+  void visitChildren(Site& site, const Path& path, const Context& here);
+  void placeFixture(Site& site, const Path& path, const Context& above, Context here);
+  void placeHidden(Site& site, const Path& path, const Context& above, bool shown);
+  void placeAbsent(Site& site, const Path& path, const Context& above, Context here);
+  void placeLink(const Site& site, const Path& path, const Context& above);
+  void placeOnTheWay(Site& site, const Path& path, const Context& above, Context here);
+  void placeHostFile(Site& site, const Path& path, const Context& above, Context here);
+  bool placeSnapshot(Site& site, const Path& path, const Context& above, Context here);
 
   bool barsRunning(const Context& here) const;
   void openSealed(const Path& path, const Context& above, Context& here);
   void add(Mount mount, const Context& above);
-  void hold(Hold::Kind kind, const Scope& scope, const Path& path, const Context& above);
-  bool cannotBeSearched(Scope& scope, const Path& path);
+  void hold(Hold::Kind kind, const Site& site, const Path& path, const Context& above);
+  bool cannotBeSearched(Site& site, const Path& path);
 
-  ScopeTree& tree_;
+  SiteTree& tree_;
   const BoundPolicy& bound_;
   Engine engine_;
   Layout& layout_;

@@ -7,7 +7,7 @@
 namespace ral {
 
 /// Everything that a launch has to say about one path.
-struct Scope {
+struct Site {
   enum Mark : std::uint16_t {
     Read = Grant::Read,
     Write = Grant::Write,
@@ -30,32 +30,32 @@ struct Scope {
   std::optional<FileKind> kind;
   std::string link;
   const Mount* fixture = nullptr;
-  std::map<std::string, Scope, std::less<>> children;
+  std::map<std::string, Site, std::less<>> children;
 
   bool has(unsigned any) const { return (marks & any) != 0; }
   bool holds(unsigned any) const { return ((marks | beneath) & any) != 0; }
 };
 
 /// The grants, exclusions and links of a bound policy, arranged by path.
-class ScopeTree {
+class SiteTree {
 public:
-  ScopeTree(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutRequest& request);
+  SiteTree(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutRequest& request);
 
-  Scope& root() { return root_; }
-  Scope& mark(const Path& path, unsigned marks);
-  /// Asks the host at most once for each scope.
-  FileKind kindOf(Scope& scope, const Path& path) const;
+  Site& root() { return root_; }
+  Site& mark(const Path& path, unsigned marks);
+  /// Asks the host at most once for each site.
+  FileKind kindOf(Site& site, const Path& path) const;
   /// Gives `folder` a child for each entry on the host. False if there are more than `limit`, or
   /// if it cannot be listed.
-  bool addEntries(Scope& folder, const Path& path, std::size_t limit) const;
+  bool addEntries(Site& folder, const Path& path, std::size_t limit) const;
 
 private:
   void markExclusion(RuleKind kind, const Path& path);
   void markVetoes(const BoundPolicy& bound, const LinuxPlan& plan);
-  void refuseRedirection(Scope& scope, const Path& path) const;
+  void refuseRedirection(Site& site, const Path& path) const;
 
   const FileSystem& files_;
-  Scope root_;
+  Site root_;
 };
 
 } // namespace ral

@@ -1,4 +1,4 @@
-#include "runtime/portable/linux/scope_tree.h"
+#include "runtime/portable/linux/site_tree.h"
 
 #include "runtime/portable/error.h"
 #include "runtime/portable/text.h"
@@ -12,12 +12,12 @@ constexpr std::size_t longestPath = 4095;
 
 } // namespace
 
-ScopeTree::ScopeTree(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutRequest& request)
+SiteTree::SiteTree(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutRequest& request)
     : files_(bound.resolver().files()) {
   root_.kind = FileKind::Folder;
   for (const Grant& grant : bound.grants())
     mark(grant.path,
-         (grant.rights & Scope::rights) | (grant.basis == Grant::Basis::Floor ? Scope::Floor : 0));
+         (grant.rights & Site::rights) | (grant.basis == Grant::Basis::Floor ? Site::Floor : 0));
 
   for (const auto& [rule, target] : bound.exclusions()) {
     const Rule& exclusion = bound.policy().rules[rule];
@@ -26,9 +26,9 @@ ScopeTree::ScopeTree(const BoundPolicy& bound, const LinuxPlan& plan, const Layo
     // A veto follows the name wherever it leads, so its links need no keeping.
     if (!exclusion.name.empty())
       continue;
-    const unsigned hides = exclusion.kind == RuleKind::Deny ? Scope::HiddenLink : 0;
+    const unsigned hides = exclusion.kind == RuleKind::Deny ? Site::HiddenLink : 0;
     for (const Link& link : target.links)
-      mark(link.at, Scope::ExclusionLink | hides).link = link.text;
+      mark(link.at, Site::ExclusionLink | hides).link = link.text;
   }
   for (const auto& [kind, alias] : request.aliases)
     markExclusion(kind, alias);
@@ -36,9 +36,9 @@ ScopeTree::ScopeTree(const BoundPolicy& bound, const LinuxPlan& plan, const Layo
   refuseRedirection(root_, Path());
 
   const auto show = [&](const Link& link) {
-    Scope& scope = mark(link.at, Scope::Shown);
-    if (scope.link.empty())
-      scope.link = link.text;
+    Site& site = mark(link.at, Site::Shown);
+    if (site.link.empty())
+      site.link = link.text;
   };
   for (const FrozenLink& frozen : bound.policy().links)
     show(frozen.link);
@@ -46,30 +46,30 @@ ScopeTree::ScopeTree(const BoundPolicy& bound, const LinuxPlan& plan, const Layo
     show(link);
 }
 
-Scope& ScopeTree::mark(const Path& path, unsigned marks) {
+Site& SiteTree::mark(const Path& path, unsigned marks) {
   if (path.text().size() > longestPath)
     throw Error("a path in the policy is longer than Linux allows: " +
                 printable(path.text().substr(0, 80)) + "...");
-  Scope* scope = &root_;
+  Site* site = &root_;
   for (const std::string_view name : path.components()) {
-    scope->beneath |= marks;
-    const auto known = scope->children.find(name);
-    scope = known != scope->children.end() ? &known->second : &scope->children[std::string(name)];
+    site->beneath |= marks;
+    const auto known = site->children.find(name);
+    site = known != site->children.end() ? &known->second : &site->children[std::string(name)];
   }
-  scope->marks |= marks;
-  return *scope;
+  site->marks |= marks;
+  return *site;
 }
 
-void ScopeTree::markExclusion(RuleKind kind, const Path& path) {
+void SiteTree::markExclusion(RuleKind kind, const Path& path) {
   if (kind == RuleKind::Deny)
-    mark(path, Scope::Hidden);
+    mark(path, Site::Hidden);
   else if (kind == RuleKind::DenyWrite)
-    mark(path, Scope::ReadOnly);
+    mark(path, Site::ReadOnly);
   else if (kind == RuleKind::DenyRunDir || kindOf(mark(path, 0), path) != FileKind::Folder)
-    mark(path, Scope::NoExec);
+    mark(path, Site::NoExec);
 }
 
-void ScopeTree::markVetoes(const BoundPolicy& bound, const LinuxPlan& plan) {
+void SiteTree::markVetoes(const BoundPolicy& bound, const LinuxPlan& plan) {
   std::set<std::string_view> names;
   for (const Rule& rule : bound.policy().rules)
     if (rule.kind == RuleKind::DenyRunName)
@@ -89,7 +89,7 @@ void ScopeTree::markVetoes(const BoundPolicy& bound, const LinuxPlan& plan) {
   const auto veto = [&](const Path& file) {
     const Resolution found = resolver.resolve(file);
     if (found.status.kind == FileKind::File && names.contains(found.real.name()))
-      mark(found.real, Scope::NoExec);
+      mark(found.real, Site::NoExec);
   };
   for (const Path& folder : folders) {
     // One listing is cheaper than many questions.
@@ -106,27 +106,27 @@ void ScopeTree::markVetoes(const BoundPolicy& bound, const LinuxPlan& plan) {
     veto(bound.policy().anchors[file.anchor] / file.subpath);
 }
 
-void ScopeTree::refuseRedirection(Scope& scope, const Path& path) const {
-  if (!scope.holds(Scope::rights) || scope.has(Scope::Hidden))
+void SiteTree::refuseRedirection(Site& site, const Path& path) const {
+  if (!site.holds(Site::rights) || site.has(Site::Hidden))
     return;
-  const FileKind kind = kindOf(scope, path);
+  const FileKind kind = kindOf(site, path);
   if (kind == FileKind::Link)
     throw Error(printable(path.text()) + " has become a link to " +
                 printable(files_.linkText(path).value_or("")) +
                 ", but the policy allows a real path there\n  remove the link, or check where it "
                 "leads and build the artifact again");
   if (kind == FileKind::Folder)
-    for (auto& [name, child] : scope.children)
+    for (auto& [name, child] : site.children)
       refuseRedirection(child, path / name);
 }
 
-FileKind ScopeTree::kindOf(Scope& scope, const Path& path) const {
-  if (!scope.kind)
-    scope.kind = files_.status(path).kind;
-  return *scope.kind;
+FileKind SiteTree::kindOf(Site& site, const Path& path) const {
+  if (!site.kind)
+    site.kind = files_.status(path).kind;
+  return *site.kind;
 }
 
-bool ScopeTree::addEntries(Scope& folder, const Path& path, std::size_t limit) const {
+bool SiteTree::addEntries(Site& folder, const Path& path, std::size_t limit) const {
   const std::optional<std::vector<FolderEntry>> entries = files_.list(path);
   if (!entries || entries->size() > limit)
     return false;
