@@ -27,13 +27,24 @@ class Script:
         self.random = random.Random(seed)
         self.pick = self.random.choice
         self.project = project
+        self.names, self.folders = [], []
+
+    def spell(self, name):
+        odd = [f"{name}/", f"{name}/.", f"{name}/../{self.pick(NAMES)}", f".//{name}", "", "n" * 256]
+        return self.pick([name] * 3 + [f"{self.project}/{name}"] * 3 + [self.pick(odd)])
 
     def path(self):
-        one, two = self.pick(NAMES), self.pick(NAMES)
-        odd = [f"{one}/", f"{one}/.", f"{one}/../{two}", f"./{one}//{two}", "", "n" * 256,
-               f"{one}/{two}/{self.pick(NAMES)}"]
-        return self.pick([one, one, f"{self.project}/{one}", f"{self.project}/{one}",
-                          f"{one}/{two}", f"{self.project}/{one}/{two}", self.pick(odd)])
+        """A name that probably exists."""
+        return self.spell(self.pick(self.names[-12:] + NAMES[-2:]))
+
+    def new_path(self, is_folder=False):
+        """A name that probably does not, in a folder that probably does."""
+        parent = self.pick(["", "", "", "old/", *self.folders[-3:]])
+        name = parent + self.pick([self.pick(NAMES), *[f"n{len(self.names)}"] * 3])
+        self.names.append(name)
+        if is_folder:
+            self.folders.append(f"{name}/")
+        return self.spell(name)
 
     def mode(self):
         return self.pick([0o777, 0o777, 0o755, 0o755, 0o700, 0o2775, 0o1777, 0o4755, 0o555])
@@ -44,23 +55,25 @@ class Script:
                              (os.O_APPEND, 0.3), (os.O_CLOEXEC, 0.5), (os.O_NOFOLLOW, 0.2),
                              (os.O_DIRECTORY, 0.03), (os.O_PATH, 0.03)):
             flags |= flag if self.random.random() < chance else 0
-        return [("keep openat", AT_FDCWD, self.path(), flags, self.mode()),
+        return [("keep openat", AT_FDCWD, self.pick([self.path, self.new_path])(), flags, self.mode()),
                 ("fcntl", KEPT, fcntl.F_GETFD), ("fcntl", KEPT, fcntl.F_GETFL),
                 ("write", KEPT, "data", 4), ("close", KEPT)]
 
     def naming(self, directory):
-        old, new = self.path(), self.path()
+        old, kind = self.path(), self.random.randrange(8)
+        if kind == 0:
+            return ("mkdirat", directory, self.new_path(is_folder=True), self.mode())
+        if kind == 1:
+            return ("unlinkat", directory, old, self.pick([0, 0, AT_REMOVEDIR]))
+        if kind == 2:
+            flags = self.pick([0, RENAME_NOREPLACE, RENAME_EXCHANGE])
+            return ("renameat2", AT_FDCWD, old, directory, self.path(), flags)
+        new = self.new_path()
         return self.pick([
-            ("mkdirat", directory, new, self.mode()),
-            ("mkdirat", directory, new, self.mode()),
             ("mknodat", directory, new, self.pick([stat.S_IFIFO, stat.S_IFREG]) | self.mode(), 0),
-            ("symlinkat", old, directory, new),
+            ("symlinkat", self.pick([old, f"{self.project}/{self.pick(NAMES)}"]), directory, new),
             ("linkat", AT_FDCWD, old, directory, new, self.pick([0, AT_SYMLINK_FOLLOW])),
-            ("renameat2", directory, old, AT_FDCWD, new, 0),
-            ("renameat2", AT_FDCWD, old, directory, new,
-             self.pick([0, RENAME_NOREPLACE, RENAME_EXCHANGE])),
-            ("unlinkat", directory, old, 0), ("unlinkat", directory, old, 0),
-            ("unlinkat", directory, old, 0), ("unlinkat", directory, old, AT_REMOVEDIR),
+            ("renameat2", directory, old, AT_FDCWD, new, self.pick([0, RENAME_NOREPLACE])),
         ])
 
     def operation(self):
@@ -74,7 +87,7 @@ class Script:
                     ("close", KEPT)]
         if kind == 15:
             return [("keep socket", socket.AF_UNIX, socket.SOCK_STREAM, 0),
-                    ("bind", KEPT, *unix_address(self.path() or "a")), ("close", KEPT)]
+                    ("bind", KEPT, *unix_address(self.new_path() or "a")), ("close", KEPT)]
         if kind == 16:
             return [self.pick([("umask", self.pick([0, 0o022, 0o027, 0o077])),
                                ("chdir", self.path()), ("chdir", self.project),
@@ -140,7 +153,9 @@ class RandomOperations(SandboxTest):
         expected = self.play([requests[index] for index in allowed], [self.probe],
                              preexec_fn=self.without_root_privilege)
         expected_tree = self.tree()
-        self.assertGreater(sum(not isinstance(result, str) for result in expected), OPERATIONS / 5)
+        worked = {requests[index][0] for index, result in zip(allowed, expected) if result == 0}
+        self.assertLessEqual({"mkdirat", "mknodat", "symlinkat", "linkat", "renameat2", "unlinkat",
+                              "bind", "fchmodat"}, worked)
 
         self.fresh_project(f"unconfined-{seed}")
         self.build(deny=[".env"])
