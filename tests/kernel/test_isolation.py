@@ -113,7 +113,7 @@ class SpecialFolders(SandboxTest):
         dev = self.root / "dev"
         for name in ("null", "zero", "full", "random", "urandom", "tty"):
             self.binds.append((f"/dev/{name}", self.write(dev / name)))
-        nodes = ("dri/renderD128", "nvidia0")
+        nodes = ("dri/renderD128", "nvidiactl", "nvidia0")
         self.binds += [("/dev/zero", self.write(dev / node)) for node in nodes] + [(dev, "/dev")]
         with self.sandbox() as box:
             for node in nodes:

@@ -96,7 +96,8 @@ class Sources(Pinning):
         with self.start() as box:
             for file in files:
                 with self.subTest(file.name):
-                    self.assertFails(EXCLUDED, box.touch, file, os.O_WRONLY)
+                    self.assertFails((errno.ETXTBSY, *EXCLUDED), box.touch, file, os.O_WRONLY)
+                    self.assertFails((errno.EPERM, *EXCLUDED), box.chmod, file)
                     self.assertFails(IMMOVABLE, box.link, file, "second-name")
                     self.assertStaysPut(box, file)
                     if file.parent != self.project:

@@ -160,9 +160,12 @@ class RandomOperations(SandboxTest):
         self.fresh_project(f"unconfined-{seed}")
         self.build(deny=[".env"])
         actual = self.play(requests, self.launch_line(self.probe))
+        first_differences = {}
         for index, result in zip(allowed, expected, strict=True):
-            self.assertEqual(actual[index], result, f"inside, then outside: request {index} of "
-                                                    f"{requests[max(0, index - 2):index + 1]}")
+            if actual[index] != result:
+                first_differences.setdefault(requests[index][0], f"request {index}, "
+                    f"{requests[index]}, gave {actual[index]} inside and {result} outside")
+        self.assertFalse(list(first_differences.values()))
         for index in set(range(len(requests))) - set(allowed):
             self.assertIsInstance(actual[index], str, requests[index])
         self.assertEqual(self.tree(), expected_tree)

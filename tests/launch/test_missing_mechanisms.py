@@ -8,9 +8,10 @@ from probe import CLONE_NEWNET, CLONE_NEWUSER, NEW_CALLS
 from sandbox import ENGINES, OWN_USER, on_each
 from whole_policy import WholePolicyTest
 
-CONTAINER_FILTER = [f"clone3={errno.ENOSYS}", f"clone&{CLONE_NEWUSER}={errno.EPERM}",
+NO_CLONE3 = f"{NEW_CALLS['clone3']}={errno.ENOSYS}"
+CONTAINER_FILTER = [NO_CLONE3, f"clone&{CLONE_NEWUSER}={errno.EPERM}",
                     f"unshare={errno.EPERM}", f"mount={errno.EPERM}"]
-NO_NETWORK_NAMESPACE = [f"clone3={errno.ENOSYS}", f"clone&{CLONE_NEWNET}={errno.EPERM}",
+NO_NETWORK_NAMESPACE = [NO_CLONE3, f"clone&{CLONE_NEWNET}={errno.EPERM}",
                         f"unshare&{CLONE_NEWNET}={errno.EPERM}"]
 NO_NEW_MOUNT_CALLS = [f"{NEW_CALLS[name]}={errno.ENOSYS}"
                       for name in ("open_tree", "move_mount", "fsopen", "fsmount")]
@@ -98,7 +99,7 @@ class Launches(LackingHost):
 @on_each(engines=["auto"])
 class EngineChoice(LackingHost):
     def test_auto_falls_back_to_bubblewrap(self):
-        for rules in (NO_NEW_MOUNT_CALLS, [f"clone3={errno.ENOSYS}"]):
+        for rules in (NO_NEW_MOUNT_CALLS, [NO_CLONE3]):
             self.assertIsNone(self.attempt(*self.without(*rules)))
 
     def test_the_landlock_engine_works_in_a_container_but_only_when_asked_for(self):

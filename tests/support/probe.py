@@ -16,7 +16,7 @@ AT_SYMLINK_NOFOLLOW = 0x100
 RENAME_NOREPLACE, RENAME_EXCHANGE = 1, 2
 CLONE_NEWNS, CLONE_NEWUSER, CLONE_NEWNET = 0x20000, 0x10000000, 0x40000000
 CREATE = os.O_WRONLY | os.O_CREAT
-PATIENCE = 120  # Seconds; only a hang takes so long.
+PATIENCE = 120 if "RAL_GUEST" in os.environ else 40  # Seconds; only a hang takes so long.
 
 NEW_CALLS = {
     "io_uring_setup": 425, "io_uring_enter": 426, "io_uring_register": 427, "open_tree": 428,
