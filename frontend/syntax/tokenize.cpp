@@ -106,7 +106,8 @@ private:
         reporter_.error(Code::UnbalancedBracket, open, "this bracket is never closed");
       return false;
     }
-    if (tokens_.back().kind == Comma && tokens_.end()[-2].kind != Open)
+    if (tokens_.back().kind == Comma && tokens_.end()[-2].kind != Open &&
+        tokens_.end()[-2].kind != Colon)
       tokens_.pop_back();
     accept(Close);
     indexEnd_ = opening == Index ? tokens_.back().extent.end : 0;
