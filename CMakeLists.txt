@@ -7,9 +7,15 @@ option(RALC_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(RALC_WERROR "Treat warnings as errors" OFF)
 option(RALC_STATIC "Link the programs statically, which halves their start-up time" ON)
 
+# A compiler cache does better without precompiled headers.
+include(CMakeDependentOption)
+cmake_dependent_option(RALC_PRECOMPILE "Precompile the common headers" ON
+                       "NOT CMAKE_CXX_COMPILER_LAUNCHER" OFF)
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}") # Smaller, as fast.
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

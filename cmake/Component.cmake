@@ -7,12 +7,13 @@ function(ral_warnings target)
   endif()
 endfunction()
 
-# ral_component(<target> <folder> [PUBLIC <dependency>...] [PRIVATE <dependency>...])
+# ral_component(<target> <folder> [PUBLIC <dependency>...] [PRIVATE <dependency>...]
+#               [PRECOMPILE <header>...])
 #
 # A library of every source under <folder>. Its include path holds a link to that folder alone, so
 # including a header of a component that is not a declared dependency fails to compile.
 function(ral_component target folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "PUBLIC;PRIVATE;PRECOMPILE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS
        ${PROJECT_SOURCE_DIR}/${folder}/*.cpp ${PROJECT_SOURCE_DIR}/${folder}/*.h)
   add_library(${target} STATIC ${sources})
@@ -21,6 +22,7 @@ function(ral_component target folder)
   ral_expose_headers(${target} ${folder})
   target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
+  ral_precompile(${target} ${arg_PRECOMPILE})
   ral_warnings(${target})
 endfunction()
 
@@ -30,4 +32,12 @@ function(ral_expose_headers target folder)
   file(MAKE_DIRECTORY ${root}/${parent})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
+endfunction()
+
+# Reading the standard library again for each file is half the cost of a build.
+function(ral_precompile target)
+  if(RALC_PRECOMPILE)
+    target_precompile_headers(${target} PRIVATE <algorithm> <array> <functional> <map> <memory>
+      <optional> <set> <span> <stdexcept> <string> <unordered_map> <vector> ${ARGN})
+  endif()
 endfunction()

@@ -1,4 +1,5 @@
-ral_component(ral_frontend frontend PUBLIC ral_ir PRIVATE ral_grammar)
+ral_component(ral_frontend frontend PUBLIC ral_ir PRIVATE ral_grammar
+              PRECOMPILE <llvm/ADT/StringExtras.h>)
 
 # Debian has toml++ only as a shared library or as headers, and ralc links statically.
 target_include_directories(ral_frontend SYSTEM PRIVATE

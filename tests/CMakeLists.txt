@@ -15,6 +15,7 @@ function(ral_catch_test name)
   # Optimising test bodies costs far more time than it saves.
   target_compile_options(${name} PRIVATE -O0)
   ral_warnings(${name})
+  ral_precompile(${name} ${PROJECT_SOURCE_DIR}/tests/support/catch.h)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES LABELS compiler)
 endfunction()

@@ -9,6 +9,7 @@ if(RALC_STATIC AND NOT APPLE)
   target_link_options(ralc PRIVATE -static LINKER:--gc-sections)
 endif()
 ral_warnings(ralc)
+ral_precompile(ralc <fmt/format.h> <llvm/ADT/StringExtras.h> <llvm/Support/JSON.h>)
 # `run`, `doctor` and `verify --live` execute the launcher.
 if(TARGET ralrun)
   add_dependencies(ralc ralrun)
