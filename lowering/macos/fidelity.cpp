@@ -4,7 +4,7 @@
 #include "runtime/portable/macos/profile.h"
 #include "runtime/portable/regions.h"
 
-#include <set>
+#include <map>
 
 namespace ral::macos {
 namespace {
@@ -50,30 +50,28 @@ void notePins(Notes& notes, const BoundPolicy& bound) {
   }
 }
 
-/// Seatbelt folds the names of allowances too. That shows wherever a rule's path passes through an
-/// allowed one in another spelling.
+/// Seatbelt folds the names of allowances too, which shows wherever the rules spell one path twice.
 void noteSpellings(Notes& notes, const BoundPolicy& bound) {
   notes.push_back({DeclaredLimit, "case-variants",
                    "on a case-sensitive volume an allowance also opens the other spellings of its "
                    "name"});
   const Fold fold = foldOf(Target::MacOS);
-  PathTree<std::vector<const Grant*>> grants;
-  for (const Grant& grant : bound.grants())
-    grants[foldedPath(grant.path, fold)].push_back(&grant);
-
-  std::set<std::pair<Path, const Grant*>> variants;
-  for (const Rule& rule : bound.policy().rules) {
+  std::map<Path, std::map<std::string, Origin>> lastNames; // By folded path.
+  for (const Rule& rule : bound.policy().rules)
     for (Path path = rule.path; !path.isRoot(); path = path.parent())
-      if (const auto* alike = grants.find(foldedPath(path, fold)))
-        for (const Grant* grant : *alike)
-          if (grant->path != path)
-            variants.emplace(path, grant);
-  }
-  for (const auto& [path, grant] : variants)
+      lastNames[foldedPath(path, fold)].emplace(path.name(), rule.origin);
+
+  std::map<Path, Origin> variants;
+  for (const Grant& grant : bound.grants())
+    for (Path path = grant.path; !path.isRoot(); path = path.parent())
+      for (const auto& [name, origin] : lastNames[foldedPath(path, fold)])
+        if (name != path.name())
+          variants.emplace(path.parent() / name, origin);
+  for (const auto& [path, origin] : variants)
     notes.push_back({DeclaredLimit,
                      "case-variants",
-                     "allowing " + grant->path.text() + " also opens " + path.text(),
-                     grant->origin,
+                     path.text() + " also gets what is allowed under its other spellings",
+                     origin,
                      {Read, Write, Run},
                      path});
 }

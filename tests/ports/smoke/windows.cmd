@@ -7,7 +7,8 @@ set "ralrun=%~f1"
 set "artifact=%~f2"
 set "root=%TEMP%\ral-smoke-%RANDOM%"
 set failed=0
-mkdir "%root%" || exit /b 2
+mkdir "%root%"
+if errorlevel 1 exit /b 2
 pushd "%root%"
 mkdir shown hidden work\keys work\open
 for %%f in (shown\file hidden\file work\keys\secret work\keys\frozen) do echo text> %%f

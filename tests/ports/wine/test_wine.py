@@ -11,7 +11,6 @@ from harness import BUILD_DIR, SOURCE_DIR, ProgramTest
 
 CROSS = BUILD_DIR / "cross/x86_64-windows"
 PROBE = r"C:\Tools\Probe.exe"
-CONTAINED = r"[fs: [read: [`absolute C:\Tools], write: [`cwd .]]]"
 
 
 class Wine(ProgramTest):
@@ -72,9 +71,9 @@ class Wine(ProgramTest):
                          [r"C:\work\sub"])
 
     def test_an_excluded_command_is_refused_in_every_spelling(self):
-        self.build("[exec: [deny: [`name probe]]]")
+        self.build("return ()", "--extend", self.write("veto.ral", "[exec: [deny: [`name probe]]]"))
         for spelling in ("probe", "PROBE.EXE", r"c:\tools\probe.exe", "../Tools/Probe"):
-            self.assert_stops(126, "base.ral:1", spelling)
+            self.assert_stops(126, "veto.ral:1", spelling)
         self.assert_says(self.launch("other", "echo", "started"), ["started"])
 
     def test_an_allowance_matches_a_command_typed_in_another_case(self):
@@ -83,7 +82,7 @@ class Wine(ProgramTest):
         self.assert_stops(126, "refused", "cmd")
 
     def test_nothing_starts_when_the_appcontainer_cannot_be_set_up(self):
-        self.build(CONTAINED)
+        self.build(r"[fs: [read: [`absolute C:\Tools], write: [`cwd .]]]")
         self.assert_stops(125, "cannot set up an AppContainer", "probe")
 
     def test_a_relocatable_artifact_is_bound_to_its_new_folder(self):
@@ -110,7 +109,8 @@ class Wine(ProgramTest):
                          ["CAF\u00c9"] * 3)
 
     def test_held_files_are_listed_granted_and_revoked(self):
-        (self.work / "held/inner").mkdir(parents=True)
+        (self.work / "held").mkdir(0o700)  # So that Everyone inherits nothing.
+        (self.work / "held/inner").mkdir()
         (self.work / "held/file").touch(0o600)
         file = r"C:\work\held\file"
         self.assert_says(self.wine(PROBE, "list", r"C:\work\held"), ["file", "inner/"])
