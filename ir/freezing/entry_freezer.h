@@ -61,7 +61,7 @@ private:
   void freezeName(const std::string& name, Entry& entry);
   bool vetoesSh(const std::string& name, const std::optional<Resolution>& found);
   void freezeSelector(const std::string& name, Entry& entry);
-  std::optional<Objection> checkBreadth(const Location& location, const Path& real) const;
+  std::optional<Objection> checkBreadth(const SelectedFolder& location, const Path& real) const;
   // entry_freezer.cpp
   Resolution resolve(Anchor anchor, const Path& position);
   bool staysAsWritten(Anchor anchor) const { return relocatable_ && anchor != Anchor::Root; }

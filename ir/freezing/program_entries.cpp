@@ -36,7 +36,7 @@ bool EntryFreezer::vetoesSh(const std::string& name, const std::optional<Resolut
 }
 
 void EntryFreezer::freezeSelector(const std::string& name, Entry& entry) {
-  const std::optional<std::vector<Location>> locations = selectors_.locations(name);
+  const std::optional<std::vector<SelectedFolder>> locations = selectors_.locations(name);
   if (!locations) {
     const std::string near = nearest(name, selectorNames());
     return report(entry, {Code::UnknownSelector, "there is no selector `" + name,
@@ -46,7 +46,7 @@ void EntryFreezer::freezeSelector(const std::string& name, Entry& entry) {
   }
 
   std::set<Path> direct;
-  for (const Location& location : *locations) {
+  for (const SelectedFolder& location : *locations) {
     Resolution found = staysAsWritten(location.anchor)
                            ? Resolution{location.position}
                            : resolve(location.anchor, location.position);
@@ -73,7 +73,7 @@ void EntryFreezer::freezeSelector(const std::string& name, Entry& entry) {
   }
 }
 
-std::optional<Objection> EntryFreezer::checkBreadth(const Location& location,
+std::optional<Objection> EntryFreezer::checkBreadth(const SelectedFolder& location,
                                                     const Path& real) const {
   if (!real.contains(anchors_[Anchor::Home]))
     return std::nullopt;

@@ -17,8 +17,8 @@ std::vector<std::string_view> selectorNames() {
   return names;
 }
 
-std::optional<std::vector<Location>> Selectors::locations(std::string_view selector) {
-  std::vector<Location> found;
+std::optional<std::vector<SelectedFolder>> Selectors::locations(std::string_view selector) {
+  std::vector<SelectedFolder> found;
   if (selector == "path") {
     for (const Path& entry : resolver_.searchPath())
       found.push_back(located(entry, "PATH"));
@@ -32,7 +32,7 @@ std::optional<std::vector<Location>> Selectors::locations(std::string_view selec
     known = true;
     if (row.only && row.only != resolver_.files().target())
       continue;
-    const std::optional<Location> chosen = fromVariables(row.variables);
+    const std::optional<SelectedFolder> chosen = fromVariables(row.variables);
     if (chosen && !(relocatable_ && chosen->anchor == Anchor::Root))
       found.push_back(*chosen);
     if (!chosen || relocatable_)
@@ -42,7 +42,7 @@ std::optional<std::vector<Location>> Selectors::locations(std::string_view selec
   return known ? std::optional(std::move(found)) : std::nullopt;
 }
 
-Location Selectors::located(const Path& path, std::string variable) {
+SelectedFolder Selectors::located(const Path& path, std::string variable) {
   if (relocatable_) {
     // The anchors are real paths, and a variable may spell one through a link.
     for (const Path& spelling : {path, resolver_.resolve(path).real})
@@ -52,7 +52,7 @@ Location Selectors::located(const Path& path, std::string variable) {
   return {Anchor::Root, path, std::move(variable)};
 }
 
-std::optional<Location> Selectors::fromVariables(std::string_view variables) {
+std::optional<SelectedFolder> Selectors::fromVariables(std::string_view variables) {
   const FileSystem& files = resolver_.files();
   for (const llvm::StringRef text : split(variables, '|')) {
     auto [name, subpath] = text.split('/');
@@ -66,7 +66,7 @@ std::optional<Location> Selectors::fromVariables(std::string_view variables) {
   return std::nullopt;
 }
 
-void Selectors::addDefault(std::string_view text, std::vector<Location>& locations) {
+void Selectors::addDefault(std::string_view text, std::vector<SelectedFolder>& locations) {
   const auto [tag, subpath] = llvm::StringRef(text).split('/');
   if (const auto known = std::ranges::find(anchorTags, std::string_view(tag));
       known != anchorTags.end()) {

@@ -7,7 +7,7 @@
 namespace ral {
 
 /// A folder that a selector may stand for. It need not exist.
-struct Location {
+struct SelectedFolder {
   Anchor anchor = Anchor::Root;
   Path position;
   std::string variable; ///< The one that named it; empty for a default.
@@ -25,12 +25,12 @@ public:
       : anchors_(anchors), resolver_(resolver), relocatable_(relocatable) {}
 
   /// Nothing if there is no such selector.
-  std::optional<std::vector<Location>> locations(std::string_view selector);
+  std::optional<std::vector<SelectedFolder>> locations(std::string_view selector);
 
 private:
-  Location located(const Path& path, std::string variable);
-  std::optional<Location> fromVariables(std::string_view variables);
-  void addDefault(std::string_view text, std::vector<Location>& locations);
+  SelectedFolder located(const Path& path, std::string variable);
+  std::optional<SelectedFolder> fromVariables(std::string_view variables);
+  void addDefault(std::string_view text, std::vector<SelectedFolder>& locations);
   const std::vector<FolderEntry>& listing(const Path& folder);
 
   const HostAnchors& anchors_;

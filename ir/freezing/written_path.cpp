@@ -117,7 +117,7 @@ std::optional<Objection> checkForWindows(const Place& place) {
 } // namespace
 
 std::string spell(const Place& place) {
-  return "`" + std::string(tagOf(place.anchor)) + " " + spellWord(place.path);
+  return spellPlace(place.anchor, place.path);
 }
 
 std::string spell(const ExecTarget& target) {

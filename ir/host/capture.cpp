@@ -61,7 +61,8 @@ void consultEverything(const Host& host, Resolver& resolver) {
     const HostAnchors anchors(host, resolver, std::nullopt, relocatable);
     Selectors selectors(anchors, resolver, relocatable);
     for (const std::string_view name : selectorNames())
-      for (const Location& location : selectors.locations(name).value_or(std::vector<Location>{}))
+      for (const SelectedFolder& location :
+           selectors.locations(name).value_or(std::vector<SelectedFolder>{}))
         resolver.resolve(location.position);
     Policy policy{.target = host.target(),
                   .relocatable = relocatable,

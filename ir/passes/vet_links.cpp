@@ -1,5 +1,6 @@
 #include "ir/passes/vet_links.h"
 
+#include "ir/rule_kinds.h"
 #include "runtime/portable/bound_policy.h"
 #include "runtime/portable/spelling.h"
 
@@ -7,12 +8,6 @@
 
 namespace ral {
 namespace {
-
-Operation operationOf(RuleKind kind) {
-  if (kind == RuleKind::Read)
-    return Operation::Read;
-  return kind == RuleKind::Write ? Operation::Write : Operation::Run;
-}
 
 void admit(LinkedAllowance& allowance, Policy& policy, Judge& judge, Diagnostics& diagnostics) {
   if (const std::optional<Objection>& objection = allowance.objection)

@@ -3,6 +3,7 @@
 #include "runtime/portable/text.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace ral {
 namespace {
@@ -130,7 +131,14 @@ std::string Path::native(Target target) const {
 }
 
 std::strong_ordering Path::operator<=>(const Path& other) const {
-  const auto [mine, theirs] = std::ranges::mismatch(text_, other.text_);
+  // Sorted paths share long beginnings, which are passed a word at a time.
+  constexpr std::size_t word = 8;
+  std::size_t same = 0;
+  while (same + word <= std::min(text_.size(), other.text_.size()) &&
+         std::memcmp(&text_[same], &other.text_[same], word) == 0)
+    same += word;
+  const auto [mine, theirs] = std::mismatch(text_.begin() + same, text_.end(),
+                                            other.text_.begin() + same, other.text_.end());
   if (mine == text_.end() || theirs == other.text_.end())
     return text_.size() <=> other.text_.size();
   const auto rank = [](char byte) { return byte == '/' ? 0 : static_cast<unsigned char>(byte); };

@@ -115,7 +115,7 @@ TEST_CASE("diff reports a widening wherever a bare name's file could make one") 
     std::array stacks{random.stack({"n"}), StackSources{}};
     stacks[1] = stacks[0];
     for (StackSources& sources : stacks)
-      for (Profile* layer : {&sources.base.value(), // NOLINT(bugprone-unchecked-optional-access)
+      for (Profile* layer : {&sources.base.value(),
                              sources.restrictions.empty() ? nullptr : &sources.restrictions.back()})
         if (layer && layer->exec && random.below(2) == 0)
           layer->exec->allow.push_back({ExecTarget::Kind::Name, "n"});

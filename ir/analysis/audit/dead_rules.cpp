@@ -1,16 +1,11 @@
 #include "ir/analysis/audit/findings.h"
+#include "ir/rule_kinds.h"
 
 #include <algorithm>
 #include <bit>
 
 namespace ral {
 namespace {
-
-Operation operationOf(RuleKind kind) {
-  if (kind == RuleKind::Read || kind == RuleKind::Deny)
-    return Operation::Read;
-  return kind == RuleKind::Write || kind == RuleKind::DenyWrite ? Operation::Write : Operation::Run;
-}
 
 class DeadRules {
 public:

@@ -1,5 +1,6 @@
 #include "tools/ralc/suggest/suggestion.h"
 
+#include "ir/freezing/written_path.h"
 #include "runtime/portable/spelling.h"
 #include "runtime/portable/text.h"
 #include "tools/ralc/output/policy_words.h"
@@ -10,18 +11,6 @@
 
 namespace ral {
 namespace {
-
-std::string spell(const Place& place) {
-  return spellPlace(place.anchor, place.path);
-}
-
-std::string spell(const ExecTarget& target) {
-  if (target.kind == ExecTarget::Kind::Name)
-    return "`name " + spellWord(target.name);
-  if (target.kind == ExecTarget::Kind::Selector)
-    return "`dir `" + target.name;
-  return (target.kind == ExecTarget::Kind::Dir ? "`dir " : "") + spell(target.place);
-}
 
 template <class Entry>
 std::string list(const std::string& key, const std::vector<Entry>& entries) {
