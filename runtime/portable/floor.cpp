@@ -22,7 +22,7 @@ constexpr std::string_view linuxFloor[] = {
     "/etc/nsswitch.conf", "/etc/passwd", "/etc/group", "/etc/hosts", "/etc/resolv.conf",
     "/etc/services", "/etc/protocols",
     // Time zones, locales and terminals.
-    "/etc/localtime", "/etc/locale.conf", "/etc/terminfo", "/etc/inputrc",
+    "/etc/localtime", "/etc/locale.conf", "/etc/locale.alias", "/etc/terminfo", "/etc/inputrc",
     // Certificates, as each family of distributions lays them out.
     "/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/ssl/openssl.cnf", "/etc/ca-certificates/extracted",
     "/etc/pki/ca-trust", "/etc/pki/java", "/etc/pki/tls/certs", "/etc/pki/tls/cert.pem",

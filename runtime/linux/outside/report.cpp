@@ -103,6 +103,10 @@ void Report::considerFile(const Attempt& attempt) {
     subject.real = resolver.resolve(written.parent()).real / written.name();
     subject.status = resolver.files().status(subject.real);
   }
+  // Of a chain of new folders, the first is the one that takes a permission.
+  while (attempt.kind == Kind::MakeFolder &&
+         resolver.files().status(subject.real.parent()).kind == FileKind::Absent)
+    subject.real = subject.real.parent();
   // Of a private tree, only the host's files that it hides are missed.
   const bool missed = subject.status.kind != FileKind::Absent && !private_.find(subject.real) &&
                       !(Path() / "proc").contains(subject.real);

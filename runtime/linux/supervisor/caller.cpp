@@ -98,6 +98,10 @@ std::string Caller::program() const {
   return readLinkAt(proc_.fd(), proc_.folderOf(thread_) + "/exe");
 }
 
+std::string Caller::arguments() const {
+  return readFileAt(proc_.fd(), proc_.folderOf(thread_) + "/cmdline");
+}
+
 std::optional<mode_t> Caller::creationMask() const {
   const Descriptor file =
       openAt(proc_.fd(), (proc_.folderOf(thread_) + "/status").c_str(), O_RDONLY);

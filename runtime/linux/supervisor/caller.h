@@ -37,6 +37,7 @@ public:
   Descriptor borrow(int descriptor) const;
   std::string pathOf(int descriptor) const;
   std::string program() const;
+  std::string arguments() const; ///< Each ends in a NUL.
   std::optional<mode_t> creationMask() const;
 
 private:

@@ -5,6 +5,7 @@
 
 #include <arpa/inet.h>
 #include <cerrno>
+#include <climits>
 #include <unistd.h>
 
 namespace ral {
@@ -16,15 +17,20 @@ std::string absolute(const Caller& caller, int base, const std::string& path) {
   return path.starts_with('/') ? path : caller.pathOf(base) + '/' + path;
 }
 
+/// Plain access(2) would count, for root, the capabilities that this process keeps in reserve.
+bool may(const std::string& path, int needs) {
+  return faccessat(AT_FDCWD, path.c_str(), needs, AT_EACCESS) == 0;
+}
+
 /// Whether the mounts let the attempt through. Nearly all are, and the launcher is spared them.
 bool worksInside(Kind kind, const std::string& path, int needs) {
   const auto folderIsWritable = [&] {
     const std::size_t leaf = path.rfind('/', path.find_last_not_of('/'));
-    return access(path.substr(0, leaf + 1).c_str(), W_OK) == 0;
+    return may(path.substr(0, leaf + 1), W_OK);
   };
   if (kind == Kind::Run)
     return false; // Landlock decides, and does not bind this process.
-  if (access(path.c_str(), needs) == 0)
+  if (may(path, needs))
     return kind != Kind::Unlink || folderIsWritable();
   const bool makes = kind == Kind::Create || kind == Kind::MakeFolder;
   return makes && errno == ENOENT && folderIsWritable();
@@ -90,8 +96,20 @@ void Observer::observeName(const Caller& caller, Kind kind, NameArgument name, i
     return;
   std::string path = absolute(caller, name.folder, *text);
   const bool hasMounts = sandbox_.engine != Engine::Landlock;
-  if (refused || !hasMounts || !worksInside(kind, path, needs))
-    tell(caller, {kind, std::move(path)});
+  if (!refused && hasMounts && worksInside(kind, path, needs))
+    return;
+  tell(caller, {kind, path});
+  if (kind != Kind::MakeFolder)
+    return;
+  // `mkdir -p` gives up at the first folder that it cannot see. It has cut its argument there with
+  // a NUL, so the rest of the way reads as the next argument.
+  const std::string arguments = caller.arguments();
+  const std::string folder = (Path() / path).text();
+  if (const std::size_t cut = arguments.find('\0' + folder + '\0'); cut != std::string::npos) {
+    const std::string_view rest = arguments.c_str() + cut + folder.size() + 2;
+    if (!rest.empty() && rest.size() < PATH_MAX && !rest.starts_with('/') && !rest.starts_with('-'))
+      tell(caller, {kind, folder + '/' + std::string(rest)});
+  }
 }
 
 void Observer::observeConnection(const Caller& caller, const Call& call) const {
