@@ -45,6 +45,8 @@ Status execute(const RunOptions& options, Console& console) {
   std::vector<std::string> arguments = launchOptions(options);
   Descriptor artifact;
   if (recipe.artifact && !narrowsArtifact(recipe)) {
+    if (policy.host || policy.home || policy.scratch || policy.arch)
+      console.fail(Code::Usage, "--host, --home, --scratch and --arch cannot change an artifact");
     if (recipe.cwd)
       arguments.push_back("--cwd=" + *recipe.cwd);
     arguments.push_back((recipe.artifact->starts_with('-') ? "./" : "") + *recipe.artifact);

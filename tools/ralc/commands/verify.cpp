@@ -1,5 +1,6 @@
 #include "tools/ralc/commands/commands.h"
 #include "tools/ralc/compilation.h"
+#include "tools/ralc/holdings.h"
 #include "tools/ralc/launcher.h"
 #include "tools/ralc/live_probe.h"
 #include "tools/ralc/output/json.h"
@@ -8,19 +9,8 @@
 
 #include <fmt/format.h>
 
-#include <map>
-#include <set>
-
 namespace ral {
 namespace {
-
-/// How the target holds one entry of a profile, or (with no origin) the policy as a whole.
-struct Holding {
-  Fidelity fidelity = Fidelity::Exact;
-  std::string subject;
-  std::optional<Origin> origin;
-  std::set<std::string> reasons;
-};
 
 struct Check {
   std::string subject; ///< What was compared with the policy.
@@ -30,44 +20,6 @@ struct Check {
 const char* nameOf(Fidelity fidelity) {
   constexpr std::array names{"exact", "stricter", "declared-limit"};
   return names[static_cast<std::size_t>(fidelity)];
-}
-
-/// The entries of each source line. A note cites a line, so it bears on all of them.
-std::map<Origin, std::set<std::string_view>> entriesByLine(const Policy& policy) {
-  std::map<Origin, std::set<std::string_view>> lines;
-  for (const Rule& rule : policy.rules)
-    if (rule.kind != RuleKind::Floor)
-      lines[rule.origin].insert(rule.spelling);
-  for (const Layer& layer : policy.layers) {
-    if (layer.offline)
-      lines[*layer.offline].insert("net: `offline");
-    if (layer.gpuWithheld)
-      lines[*layer.gpuWithheld].insert("gpu: `withheld");
-  }
-  return lines;
-}
-
-std::vector<Holding> holdingsOf(const Policy& policy, const std::vector<FidelityNote>& notes) {
-  const auto lines = entriesByLine(policy);
-  std::map<Origin, Holding> noted;
-  std::vector<Holding> general;
-  for (const FidelityNote& note : notes) {
-    Holding& holding = note.origin && lines.contains(*note.origin)
-                           ? noted[*note.origin]
-                           : general.emplace_back(Holding{.subject = "the policy"});
-    holding.fidelity = std::max(holding.fidelity, note.fidelity);
-    holding.reasons.insert(note.message);
-  }
-  std::vector<Holding> holdings;
-  for (const auto& [origin, entries] : lines) {
-    Holding& line = noted[origin];
-    // A line's reasons are given once, after its last entry.
-    for (const std::string_view entry : entries)
-      holdings.push_back({line.fidelity, std::string(entry), origin});
-    holdings.back().reasons = std::move(line.reasons);
-  }
-  std::ranges::move(general, std::back_inserter(holdings));
-  return holdings;
 }
 
 std::string formatText(const Policy& policy, const std::vector<Holding>& holdings,

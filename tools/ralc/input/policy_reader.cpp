@@ -51,6 +51,7 @@ public:
       policy_.layers.emplace_back();
     const Anchors read = policy_.anchors;
     policy_.anchors = defaultAnchors(read[Anchor::Cwd], read[Anchor::Home], read[Anchor::Tempdir]);
+    policy_.anchors[Anchor::Scratch] = read[Anchor::Scratch];
     return std::move(policy_);
   }
 

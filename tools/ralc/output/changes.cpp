@@ -41,7 +41,8 @@ std::string codeCell(const std::string& text) {
 
 json::Object changeToJson(const Change& change, Target target) {
   using Subject = Change::Subject;
-  constexpr std::array subjects{"subtree", "file", "name", "private-tmp", "net", "gpu", "verb"};
+  constexpr std::array subjects{"subtree",     "beneath", "file", "name",
+                                "private-tmp", "net",     "gpu",  "verb"};
   json::Object entry{{"change", change.gained ? "gained" : "lost"},
                      {"possible", change.possible},
                      {"subject", subjects[static_cast<std::size_t>(change.subject)]},

@@ -108,9 +108,10 @@ std::string formatPolicy(const Policy& policy) {
   std::string text =
       fmt::format("stack target {}\nstack arch {}\nstack anchors {}\n", nameOf(policy.target),
                   nameOf(policy.arch), policy.relocatable ? "relocatable" : "fixed");
-  for (const Anchor anchor : {Anchor::Cwd, Anchor::Home, Anchor::Tempdir})
-    text +=
-        fmt::format("anchor {} {}\n", tagOf(anchor), field(policy.anchors[anchor], policy.target));
+  for (const Anchor anchor : {Anchor::Cwd, Anchor::Home, Anchor::Tempdir, Anchor::Scratch})
+    if (anchor != Anchor::Scratch || !policy.anchors[anchor].isRoot())
+      text += fmt::format("anchor {} {}\n", tagOf(anchor),
+                          field(policy.anchors[anchor], policy.target));
 
   std::vector<std::vector<const Rule*>> byLayer(policy.layers.size());
   std::vector<const Rule*> floor;

@@ -25,6 +25,14 @@ std::string obstacleTo(const Refusal& refusal, const Territory& territory) {
   return {};
 }
 
+/// Allowing a path shows the folders above it, which is all that walking there needs of them.
+bool isOnTheWay(const Refusal& refusal, const std::set<Path>& subjects) {
+  const Path folder = Path() / refusal.subject;
+  const auto deeper = subjects.upper_bound(folder);
+  return refusal.operation == "read" && !refusal.excluded && deeper != subjects.end() &&
+         folder.contains(*deeper);
+}
+
 /// Files get temporary names and are replaced by renaming, so writing one takes its folder.
 void addNeed(Needs& needs, const Refusal& refusal, const Territory& territory) {
   const Path path = Path() / refusal.subject;
@@ -136,7 +144,13 @@ Suggestion suggest(const Report& report, Profile fragment) {
   const Territory territory(report.anchors);
   std::array<Needs, allOperations.size()> needs;
   std::set<Unmended> unmended;
+  std::set<Path> subjects;
+  for (const Refusal& refusal : report.refusals)
+    if (obstacleTo(refusal, territory).empty())
+      subjects.insert(Path() / refusal.subject);
   for (const Refusal& refusal : report.refusals) {
+    if (isOnTheWay(refusal, subjects))
+      continue;
     std::string obstacle = obstacleTo(refusal, territory);
     if (obstacle.empty() && refusal.missing)
       addNeed(needs[static_cast<std::size_t>(*refusal.missing)], refusal, territory);

@@ -14,16 +14,17 @@ struct Places {
 };
 
 constexpr std::array<Places, 5> credentials{{
-    {Anchor::Home, ".ssh .gnupg .aws .azure .kube .docker .netrc .git-credentials .npmrc .pypirc "
-                   ".pgpass .my.cnf .vault-token .password-store .pki .mozilla .thunderbird "
-                   ".Xauthority .bash_history .zsh_history .cargo/credentials "
-                   ".cargo/credentials.toml .gem/credentials .m2/settings.xml "
-                   ".gradle/gradle.properties .terraform.d/credentials.tfrc.json .dotnet/corefx"},
+    {Anchor::Home,
+     ".ssh .gnupg .aws .azure .kube .docker .netrc .git-credentials .npmrc .pypirc "
+     ".pgpass .my.cnf .vault-token .password-store .pki .mozilla .thunderbird "
+     ".Xauthority .bash_history .zsh_history .cargo/credentials "
+     ".cargo/credentials.toml .gem/credentials .m2/settings.xml "
+     ".gradle/gradle.properties .terraform.d/credentials.tfrc.json .dotnet/corefx .bundle/config"},
     {Anchor::XdgConfig, "gh hub glab-cli op gcloud doctl rclone sops containers/auth.json "
                         "git/credentials pypoetry/auth.toml github-copilot google-chrome chromium "
-                        "BraveSoftware microsoft-edge mozilla"},
-    {Anchor::XdgData, "keyrings kwalletd python_keyring gem/credentials"},
-    {Anchor::XdgCache, "huggingface/token git/credential"},
+                        "BraveSoftware microsoft-edge vivaldi mozilla composer/auth.json"},
+    {Anchor::XdgData, "keyrings kwalletd python_keyring gem/credentials uv/credentials"},
+    {Anchor::XdgCache, "huggingface/token huggingface/stored_tokens git/credential"},
     // Sockets count: the service behind one acts with its owner's authority.
     {Anchor::Root, "etc/shadow etc/shadow- etc/gshadow etc/gshadow- etc/sudoers etc/sudoers.d "
                    "etc/ssh etc/ssl/private etc/krb5.keytab run/secrets run/credentials run/user "
