@@ -1,0 +1,1 @@
+ral_catch_test(verify_test ral_frontend ral_lowering_linux)
