@@ -15,11 +15,8 @@ function(ral_install_program name component)
   install(FILES ${packaging}/completions/${name}.bash RENAME ${name}
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT ${component})
   install(FILES ${packaging}/completions/${name}.zsh RENAME _${name}
-          DESTINATION ${RALC_ZSH_DIR} COMPONENT ${component})
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions COMPONENT ${component})
 endfunction()
-
-set(RALC_ZSH_DIR ${CMAKE_INSTALL_DATADIR}/zsh/site-functions CACHE STRING
-    "Where zsh completions are installed")
 
 ral_install_program(ralrun launcher)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)

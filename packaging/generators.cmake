@@ -9,6 +9,7 @@ ralrun and libralrun launch commands under them.")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS bubblewrap)
   set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/debian/postinst
       ${CMAKE_CURRENT_LIST_DIR}/debian/postrm ${CMAKE_CURRENT_LIST_DIR}/debian/triggers)
+  set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/debian/layout.cmake)
 else()
   # The tarball is the launcher alone.
   list(TRANSFORM CPACK_INSTALL_CMAKE_PROJECTS REPLACE "^ALL$" launcher)

@@ -18,10 +18,10 @@ constexpr auto endsWord = [] {
 }();
 
 /// Pasted text brings these in, and as part of a word they would silently name another file.
-constexpr std::array<std::string_view, 19> unicodeSpaces{
+constexpr std::array<std::string_view, 21> unicodeSpaces{
     "\u0085", "\u00A0", "\u1680", "\u2000", "\u2001", "\u2002", "\u2003",
     "\u2004", "\u2005", "\u2006", "\u2007", "\u2008", "\u2009", "\u200A",
-    "\u2028", "\u2029", "\u202F", "\u205F", "\u3000"};
+    "\u2028", "\u2029", "\u202F", "\u205F", "\u3000", "\u200B", "\uFEFF"};
 constexpr std::array<std::string_view, 4> curlyQuotes{"\u2018", "\u2019", "\u201C", "\u201D"};
 
 template <std::size_t Size>

@@ -2,6 +2,7 @@
 # Commands, options and their choices come from `ralc --help`, so they match the installed version.
 
 local program=$words[1] line action
+local -a bases=(dangerous reasonable edit-only read-only minimal confined)
 local -a entries match mbegin mend
 
 if (( CURRENT == 2 )); then
@@ -25,7 +26,7 @@ shift words
 for line in ${(f)"$(_call_program options $program ${(q)words[1]} --help)"}; do
   [[ $line == (#b)'  '(-?,|)(--[a-z-]##)(' '[^ ]##|)' '#(*) ]] || continue
   case $match[2]$match[3] in
-    *' NAME|FILE') action=':policy:_alternative "bases:base:(dangerous reasonable edit-only read-only minimal confined)" "files:file:_files"' ;;
+    *' NAME|FILE') action=':policy:{compadd -a bases; _files}' ;;
     '--format F') action=':format:(policy json bwrap landlock seccomp sbpl aces)' ;;
     *' DIR') action=':folder:_directories' ;;
     *' '[a-z]*) action=":value:(${match[3]//|/ })" ;;

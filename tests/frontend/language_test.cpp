@@ -87,7 +87,7 @@ TEST_CASE("words and strings") {
   CHECK(pathOf("*?") == "*?");
   CHECK(pathOf("1.2.3") == "1.2.3");
   CHECK(pathOf("let") == "let");
-  CHECK(pathOf("\u00A0.env") == ".env");
+  CHECK(pathOf("\u00A0.env\u200B") == ".env");
   CHECK(pathOf(R"('a\n $b')") == R"(a\n $b)");
   CHECK(pathOf("#'it's'#") == "it's");
   CHECK(pathOf("##'a'#b'##") == "a'#b");
