@@ -34,6 +34,7 @@ endif()
 
 if(TARGET ralrun_library)
   add_library(ralc::libralrun ALIAS ralrun_library)
+  add_dependencies(ralrun_library ralrun) # which it runs
   set_target_properties(ralrun_library PROPERTIES
     EXPORT_NAME libralrun
     INTERFACE_INCLUDE_DIRECTORIES $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/library>)

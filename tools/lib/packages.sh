@@ -10,8 +10,8 @@ as_root() {
 
 # install_debian PACKAGE...: installs those that are missing.
 install_debian() {
-  if ! command -v apt-get >/dev/null; then
-    echo "This is not a Debian system; make sure that it has its equivalents of: $*" >&2
+  if [ ! -r /var/lib/dpkg/status ]; then
+    echo "There is no Debian package database here; assuming the equivalents of: $*" >&2
     return
   fi
   local installed package missing=()
