@@ -164,15 +164,18 @@ class Lifetime(Launches):
         script = ("(sleep 0 & echo $! >pid); while test -e /proc/$(cat pid); do sleep 0.01; done")
         self.launch("sh", "-c", script, timeout=PATIENCE / 4)
 
-    def test_detached_work_outlives_the_launcher_and_stays_confined(self):
-        work = ("for _ in $(seq 3000); do test -e go && break; sleep 0.01; done; "
+    def test_a_detached_command_outlives_the_launcher_and_stays_confined(self):
+        work = ("exec >/dev/null 2>&1; for _ in $(seq 3000); do test -e go && break; sleep 0.01; done; "
                 "touch .env; echo $? >result; mv result done")
-        self.launch("sh", "-c", f"({work}) </dev/null >/dev/null 2>&1 &", options=["--detach"],
-                    timeout=PATIENCE / 4)
+        self.launch("sh", "-c", work, options=["--detach"], stdout=subprocess.DEVNULL,
+                    capture_output=False, timeout=PATIENCE / 4)
         self.write("go")
         self.eventually((self.project / "done").exists)
         self.assertEqual((self.project / "done").read_text(), "1\n")
         self.assertFalse((self.project / ".env").exists())
+
+    def test_a_detached_launch_still_reports_its_refusal(self):
+        self.launch("no-such-program", options=["--detach"], status=127)
 
     def test_detach_needs_its_verb(self):
         self.build(more="shell: [`chdir]")
