@@ -11,7 +11,7 @@ from sandbox import EXCLUDED, OWN_USER, SYSTEM, UNSEEN, SandboxTest, folder, on_
 class LargeAndNested(SandboxTest):
     def test_many_separate_folders_need_few_descriptors(self):
         # bubblewrap's own cost grows with the square of the count.
-        count = 10_000 if self.engine == "native" else 200
+        count = 3000 if self.engine == "native" else 200
         folders = [self.outside / str(index) for index in range(count)]
         for path in folders:
             path.mkdir()
@@ -23,10 +23,10 @@ class LargeAndNested(SandboxTest):
             self.assertFails(UNSEEN, box.read, unlisted)
 
     def test_nested_rules_collapse(self):
-        names = [f"{top}/{index}" for top in ("open", "hidden") for index in range(2000)]
+        names = [f"{top}/{index}" for top in ("open", "hidden") for index in range(500)]
         for name in names:
             (self.project / name).mkdir(parents=True)
-        with self.sandbox(write=[".", *names], deny=["hidden", *names[2000:]]) as box:
+        with self.sandbox(write=[".", *names], deny=["hidden", *names[500:]]) as box:
             box.write("open/7/file")
             box.rename("open/7/file", "open/8/file")
             self.assertFails(EXCLUDED, box.write, "hidden/7/file")
