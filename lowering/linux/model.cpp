@@ -96,6 +96,8 @@ private:
     } else if (option == "--tmpfs" || option == "--dev" || option == "--proc" ||
                option == "--perms") {
       mount(line.back(), Shows::Nothing);
+    } else if (option == "--ro-bind-try" && line.back().starts_with("/proc/")) {
+      return; // The same knobs as before, now read-only.
     } else if (option == "--remount-ro") {
       Shows& shows = point(line.back()).shows;
       shows = std::min(shows, Shows::ReadOnly);

@@ -107,7 +107,7 @@ Channel WarmSandbox::spawn(const ralrun_command& request) {
   if (!outcome)
     throw Error("the sandbox has ended, or has too many commands running");
   if (outcome->kind == Message::Kind::Failed)
-    throw Error(outcome->text, static_cast<Failure>(outcome->value));
+    throw outcome->asError();
   return std::move(mine);
 }
 

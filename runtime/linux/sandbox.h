@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/linux/system/signals.h"
+#include "runtime/portable/error.h"
 #include "runtime/portable/linux/layout.h"
 
 namespace ral {
@@ -62,6 +63,11 @@ struct Message {
   Kind kind = Kind::Ready;
   std::int32_t value = 0;
   std::string text;
+
+  static Message failure(const Error& error) {
+    return {Kind::Failed, error.exitStatus(), error.what()};
+  }
+  Error asError() const { return Error(text, static_cast<Failure>(value)); }
 };
 
 /// Something that the command tried, and that the sandbox may have refused.

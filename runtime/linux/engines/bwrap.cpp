@@ -1,5 +1,6 @@
 #include "runtime/linux/engines/engine.h"
 #include "runtime/linux/inside/init.h"
+#include "runtime/linux/supervisor/traps.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/portable/linux/bwrap_arguments.h"
 #include "runtime/portable/text.h"
@@ -94,16 +95,24 @@ private:
   check(self.get(), "open the launcher's own program");
   const std::string selfFd = invocation.pass(std::move(self));
   const std::string program = mountsProc ? "/proc/self/fd/" + selfFd : "/proc/ralrun";
-  for (const BwrapOption& option : bwrapOptions(sandbox.layout, {sandbox.offline, mountsProc})) {
+  Descriptor hostProc = openAt(AT_FDCWD, "/proc", O_PATH);
+  const BwrapSettings settings{sandbox.offline, mountsProc, ownsProcKnobs(hostProc.get())};
+  for (const BwrapOption& option : bwrapOptions(sandbox.layout, settings)) {
     if (!mountsProc && option == BwrapOption{"--remount-ro", "/proc"})
       invocation.add({"--ro-bind-fd", selfFd, program});
-    if (option[0] == "--bind" || (option[0] == "--ro-bind" && option[1] != "/dev/null"))
+    if (option[0] == "--ro-bind" && option[1] == "/dev/null") // A real file fails more plainly.
+      invocation.add({"--perms", "0000", "--ro-bind-data", invocation.pass(memoryFile("mask", "")),
+                      option[2]});
+    else if (option[0] == "--bind" || option[0] == "--ro-bind")
       invocation.bind(option, floor.contains(option[2]));
     else
       invocation.add(option);
   }
+  // To see into a process that has made itself undumpable, and to keep the command from having it.
+  if (needsSupervisor(sandbox))
+    invocation.add({"--cap-add", "CAP_SYS_PTRACE", "--cap-add", "CAP_SETPCAP"});
   // The supervisor needs some /proc, and keeps this one from the command.
-  const std::string proc = mountsProc ? "-1" : invocation.pass(openAt(AT_FDCWD, "/proc", O_PATH));
+  const std::string proc = mountsProc ? "-1" : invocation.pass(std::move(hostProc));
   invocation.add({"--as-pid-1", "--die-with-parent", "--chdir", "/", "--", program, "--enter",
                   std::to_string(inner.fd()), proc});
   invocation.execute(bubblewrap);

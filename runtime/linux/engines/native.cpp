@@ -51,7 +51,7 @@ Running startNative(const Sandbox& sandbox) {
     writeSetting("/proc/self/uid_map", identityMap(user));
     writeSetting("/proc/self/gid_map", identityMap(group));
   } catch (const Error& error) {
-    inner.send(Message{Message::Kind::Failed, error.exitStatus(), error.what()});
+    inner.send(Message::failure(error));
     _exit(0);
   }
   runInit(sandbox, inner);

@@ -103,7 +103,7 @@ void runConfined(const Sandbox& sandbox, const Ruleset* ruleset, Channel gate) {
       answerProbes(sandbox.command.arguments);
     _exit(0);
   } catch (const Error& error) {
-    gate.send(Message{Message::Kind::Failed, error.exitStatus(), error.what()});
+    gate.send(Message::failure(error));
     _exit(error.exitStatus());
   }
 }

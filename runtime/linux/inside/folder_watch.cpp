@@ -52,8 +52,8 @@ void FolderWatch::arm(const Path& folder, Watched& watched) {
   // can enter and close to us alone must not go unwatched.
   const int error = errno;
   struct stat status{};
-  const bool beyondCommand = stat(name.c_str(), &status) != 0 || status.st_uid != geteuid() ||
-                             access(name.c_str(), X_OK) != 0;
+  const bool beyondCommand =
+      stat(name.c_str(), &status) != 0 || status.st_uid != geteuid() || !mayAccess(name, X_OK);
   errno = error;
   if (error != ENOENT && error != ENOTDIR && (error != EACCES || !beyondCommand))
     failSystem("watch", folder.text());

@@ -1,7 +1,6 @@
 #include "runtime/linux/inside/init.h"
 
 #include "runtime/linux/inside/confined.h"
-#include "runtime/linux/inside/descendants.h"
 #include "runtime/linux/inside/keeper.h"
 #include "runtime/linux/supervisor/supervisor.h"
 #include "runtime/linux/system/capabilities.h"
@@ -68,10 +67,10 @@ private:
 
     std::vector<Descriptor> listener;
     expectReady(&listener);
-    if (native) {
+    if (native)
       joinCommandsNamespaces();
+    if (sandbox_.engine != Engine::Landlock)
       lowerCapabilities();
-    }
     keeper_.emplace(sandbox_.layout, mounts_ ? &*mounts_ : nullptr);
     if (needsSupervisor(sandbox_)) {
       if (listener.empty())
@@ -118,7 +117,7 @@ private:
   /// The gate closes on `exec`.
   void confirmStart() {
     if (const std::optional<Message> failure = gate_.receive<Message>())
-      throw Error(failure->text, static_cast<Failure>(failure->value));
+      throw failure->asError();
     gate_.close();
     launcher_.send(Message{Kind::Started});
   }
@@ -129,7 +128,7 @@ private:
         reap();
       else if (signal->number == SIGIO && signal->fromKernel && keeper_)
         keeper_->recheck();
-      else if (signal->sender == 0)
+      else if (signal->sender == 0 || sandbox_.engine == Engine::Landlock)
         witnessed_ |= setOf(signal->number);
     }
   }
@@ -192,10 +191,7 @@ private:
 void runInit(const Sandbox& sandbox, const Channel& launcher, Descriptor hostProc) {
   const auto leave = [&](const Message& last) {
     launcher.send(last);
-    // The end of a pid namespace's first process ends all the others.
-    if (sandbox.engine == Engine::Landlock)
-      endDescendants();
-    _exit(0);
+    _exit(0); // Which ends every other process in the sandbox.
   };
   try {
     closeAllExcept({launcher.fd(), hostProc.get(), sandbox.terminal, sandbox.spawnRequests,
@@ -204,7 +200,7 @@ void runInit(const Sandbox& sandbox, const Channel& launcher, Descriptor hostPro
     Init init(sandbox, launcher);
     leave(Message{Kind::Exited, init.run(std::move(hostProc)).value_or(SIGKILL)});
   } catch (const Error& error) {
-    leave(Message{Kind::Failed, error.exitStatus(), error.what()});
+    leave(Message::failure(error));
   } catch (const std::exception& error) {
     leave(Message{Kind::Failed, static_cast<int>(Failure::Setup), error.what()});
   }

@@ -1,6 +1,7 @@
 #include "runtime/linux/inside/mount_tree.h"
 
 #include "runtime/portable/error.h"
+#include "runtime/portable/linux/fixtures.h"
 #include "runtime/portable/text.h"
 
 #include <cerrno>
@@ -190,11 +191,9 @@ void MountTree::mountProc(const Mount& mount) {
   }
   attach(proc, mount.at, mount.makesPoint);
 
-  // These obey the owner of the file, not a capability.
-  if (faccessat(proc.get(), "sys/kernel/core_pattern", W_OK, 0) != 0 && errno == EACCES)
+  if (!ownsProcKnobs(proc.get()))
     return;
-  for (const char* name : {"acpi", "asound", "bus", "driver", "dynamic_debug", "fs", "irq",
-                           "latency_stats", "scsi", "sys", "sysrq-trigger"}) {
+  for (const std::string_view name : procKnobs) {
     const Path path = mount.at / name;
     if (const Descriptor knobs = openExactly(root_.get(), path); opened(knobs, path))
       mountOn(copyOf(knobs.get(), MOUNT_ATTR_RDONLY, path), knobs.get(), path);

@@ -78,7 +78,7 @@ private:
       owner.send(Message{Message::Kind::Started});
       running_.emplace(pid, std::move(owner));
     } catch (const Error& error) {
-      owner.send(Message{Message::Kind::Failed, error.exitStatus(), error.what()});
+      owner.send(Message::failure(error));
     }
     return true;
   }

@@ -14,7 +14,7 @@ Detachment::Detachment() {
   if (child > 0) {
     detached.close();
     if (const std::optional<Message> failure = waiting.receive<Message>())
-      throw Error(failure->text, static_cast<Failure>(failure->value));
+      throw failure->asError();
     writeAll(STDOUT_FILENO, std::to_string(child) + '\n');
     _exit(0);
   }
@@ -34,7 +34,7 @@ void Detachment::announce() {
 }
 
 bool Detachment::fail(const Error& error) const {
-  return caller_ && caller_.send(Message{Message::Kind::Failed, error.exitStatus(), error.what()});
+  return caller_ && caller_.send(Message::failure(error));
 }
 
 } // namespace ral

@@ -53,7 +53,7 @@ std::optional<Message> Monitor::receive() {
     throw Error(complaint.empty() ? "the sandbox's first process was killed" : complaint);
   }
   if (message->kind == Kind::Failed)
-    throw Error(message->text, static_cast<Failure>(message->value));
+    throw message->asError();
   if (message->kind != Kind::Observed)
     return message;
   listener_(fromWire<Attempt>(message->text));

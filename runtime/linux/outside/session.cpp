@@ -9,17 +9,33 @@
 namespace ral {
 namespace {
 
+/// The name of a standard stream, if it has one.
+std::optional<Path> pathOfStream(int stream) {
+  std::optional<Path> path =
+      Path::parse(readLinkAt(AT_FDCWD, "/proc/self/fd/" + std::to_string(stream)));
+  return path && identityAt(AT_FDCWD, path->c_str()) == identityAt(stream) ? path : std::nullopt;
+}
+
+/// Lets `/dev/stdout` and its like be opened as the streams already are.
+void allowStreams(Layout& layout) {
+  for (int stream = 0; stream < 3; ++stream) {
+    const int flags = fcntl(stream, F_GETFL);
+    const int mode = flags & O_ACCMODE;
+    if (const std::optional<Path> path = pathOfStream(stream); path && (flags & O_PATH) == 0)
+      layout.landlockRules.push_back(
+          {*path, (mode != O_WRONLY ? landlock::readFile : 0) |
+                      (mode != O_RDONLY ? landlock::writeFile | landlock::truncate : 0)});
+  }
+}
+
 /// The sandbox has terminals of its own, so the caller's needs another name for `ttyname`.
 std::optional<Mount> console(const BoundPolicy& bound) {
   if (!bound.policy().restrictsFs && !bound.policy().gpuWithheld())
     return std::nullopt;
-  for (int stream = 0; stream < 3; ++stream) {
-    if (isatty(stream) == 0)
-      continue;
-    const std::string name = readLinkAt(AT_FDCWD, "/proc/self/fd/" + std::to_string(stream));
-    if (name.starts_with("/dev/") && identityAt(AT_FDCWD, name.c_str()) == identityAt(stream))
-      return Mount{.at = Path() / "dev/console", .text = name, .folder = false, .devices = true};
-  }
+  for (int stream = 0; stream < 3; ++stream)
+    if (const std::optional<Path> path = isatty(stream) != 0 ? pathOfStream(stream) : std::nullopt)
+      return Mount{
+          .at = Path() / "dev/console", .text = path->text(), .folder = false, .devices = true};
   return std::nullopt;
 }
 
@@ -99,6 +115,7 @@ void Session::prepare(Engine engine) {
     sandbox_.temporaryFolder = writableTemporaryFolder(bound_, sandbox_.layout);
     return;
   }
+  allowStreams(sandbox_.layout);
   const Path& folder = scratch_.emplace().path();
   const bool runs = (bound_.privateScratch() & Grant::RunDir) != 0;
   sandbox_.layout.landlockRules.push_back(

@@ -18,10 +18,12 @@ using enum Call::Kind;
 
 constexpr int maxLinks = 40;
 
-Answer openIn(int folder, const std::string& leaf, const Call& call, int addedFlags) {
-  Descriptor file(openat(folder, leaf.c_str(),
-                         static_cast<int>(call.flags) | addedFlags | O_CLOEXEC | O_NOCTTY,
-                         call.mode));
+/// Follows no link.
+Answer openIn(int folder, const std::string& leaf, const Call& call, std::uint32_t addedFlags) {
+  constexpr std::uint32_t knownFlags = 037777703; // `open` ignores the others; `openat2` does not.
+  const std::uint32_t flags = (call.flags & knownFlags) | addedFlags | O_CLOEXEC | O_NOCTTY;
+  open_how how{flags, (flags & O_CREAT) != 0 ? call.mode & 07777 : 0, RESOLVE_NO_SYMLINKS};
+  Descriptor file(syscall(SYS_openat2, folder, leaf.c_str(), &how, sizeof how));
   const int error = file ? 0 : errno;
   return {false, error, std::move(file), (call.flags & O_CLOEXEC) != 0};
 }
@@ -112,7 +114,7 @@ Answer Deputy::open(const Caller& caller, const Call& call, Location at, std::ui
       return {};
     if (type == S_IFREG || (call.flags & O_NOFOLLOW) != 0) {
       // Not blocking, in case it has just become a pipe.
-      Answer existing = openIn(at.folder.get(), at.leaf, call, O_NOFOLLOW | O_NONBLOCK);
+      Answer existing = openIn(at.folder.get(), at.leaf, call, O_NONBLOCK);
       if (existing.error == EWOULDBLOCK || existing.error == ENXIO ||
           (existing.file && fcntl(existing.file.get(), F_SETFL, call.flags) != 0))
         return {};
@@ -233,9 +235,8 @@ std::optional<Answer> Deputy::makeAllowance(const Caller& caller, const Call& ca
   // The caller gets no descriptor into the host's tree.
   Call reopen = call;
   reopen.flags &= ~(O_CREAT | O_EXCL);
-  return made.error == 0 || made.error == EEXIST
-             ? openIn(at.folder.get(), at.leaf, reopen, O_NOFOLLOW)
-             : Answer::failing(made.error);
+  return made.error == 0 || made.error == EEXIST ? openIn(at.folder.get(), at.leaf, reopen, 0)
+                                                 : Answer::failing(made.error);
 }
 
 Deputy::Standing Deputy::standingOf(const Location& at) const {

@@ -17,20 +17,15 @@ std::string absolute(const Caller& caller, int base, const std::string& path) {
   return path.starts_with('/') ? path : caller.pathOf(base) + '/' + path;
 }
 
-/// Plain access(2) would count, for root, the capabilities that this process keeps in reserve.
-bool may(const std::string& path, int needs) {
-  return faccessat(AT_FDCWD, path.c_str(), needs, AT_EACCESS) == 0;
-}
-
 /// Whether the mounts let the attempt through. Nearly all are, and the launcher is spared them.
 bool worksInside(Kind kind, const std::string& path, int needs) {
   const auto folderIsWritable = [&] {
     const std::size_t leaf = path.rfind('/', path.find_last_not_of('/'));
-    return may(path.substr(0, leaf + 1), W_OK);
+    return mayAccess(path.substr(0, leaf + 1), W_OK);
   };
   if (kind == Kind::Run)
     return false; // Landlock decides, and does not bind this process.
-  if (may(path, needs))
+  if (mayAccess(path, needs))
     return kind != Kind::Unlink || folderIsWritable();
   const bool makes = kind == Kind::Create || kind == Kind::MakeFolder;
   return makes && errno == ENOENT && folderIsWritable();

@@ -25,6 +25,14 @@ Descriptor openExactly(int root, const Path& path, int flags) {
                 RESOLVE_NO_SYMLINKS);
 }
 
+bool mayAccess(const std::string& path, int how) {
+  return faccessat(AT_FDCWD, path.c_str(), how, AT_EACCESS) == 0;
+}
+
+bool ownsProcKnobs(int proc) {
+  return faccessat(proc, "sys/kernel/core_pattern", W_OK, 0) == 0 || errno != EACCES;
+}
+
 std::string readLinkAt(int folder, const std::string& path) {
   char text[PATH_MAX];
   const ssize_t length = readlinkat(folder, path.c_str(), text, sizeof text);

@@ -22,6 +22,12 @@ inline const char* beneathRoot(const Path& path) {
   return path.isRoot() ? "." : path.c_str() + 1;
 }
 
+/// `access` by the capabilities in effect: for root, `access` itself counts all that are permitted.
+bool mayAccess(const std::string& path, int how);
+
+/// False only for a user who is known to be barred from the machine-wide settings in `proc`.
+bool ownsProcKnobs(int proc);
+
 /// Empty on failure.
 std::string readLinkAt(int folder, const std::string& path);
 std::string readFileAt(int folder, const std::string& path);

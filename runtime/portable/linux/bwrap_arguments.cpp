@@ -1,5 +1,7 @@
 #include "runtime/portable/linux/bwrap_arguments.h"
 
+#include "runtime/portable/linux/fixtures.h"
+
 namespace ral {
 namespace {
 
@@ -52,6 +54,9 @@ void addMount(std::vector<BwrapOption>& options, const Mount& mount, BwrapSettin
     break;
   case Kind::Proc:
     options.push_back({settings.mountsProc ? "--proc" : "--tmpfs", at});
+    if (settings.mountsProc && settings.sealsKnobs)
+      for (const std::string_view name : procKnobs)
+        options.push_back({"--ro-bind-try", (mount.at / name).text(), (mount.at / name).text()});
     break;
   case Kind::Bind:
     options.push_back({bindOption(mount), mount.text.empty() ? at : mount.text, at});

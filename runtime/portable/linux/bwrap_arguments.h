@@ -10,6 +10,7 @@ using BwrapOption = std::vector<std::string>;
 struct BwrapSettings {
   bool offline = false;
   bool mountsProc = true;
+  bool sealsKnobs = true; ///< Needed only by root.
 };
 
 /// The namespaces and mounts of a layout for the `Bwrap` engine. Binds name their source by path.

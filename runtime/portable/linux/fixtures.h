@@ -12,6 +12,11 @@ std::vector<Mount> fixturesOf(const BoundPolicy& bound);
 inline constexpr std::array<std::string_view, 6> standardDevices{"null",   "zero",    "full",
                                                                  "random", "urandom", "tty"};
 
+/// The parts of `/proc` that act on the whole machine, and obey root even without a capability.
+inline constexpr std::array<std::string_view, 11> procKnobs{
+    "acpi", "asound",        "bus",  "driver", "dynamic_debug", "fs",
+    "irq",  "latency_stats", "scsi", "sys",    "sysrq-trigger"};
+
 /// The device nodes and folders that drive a GPU, present or not.
 std::vector<Path> gpuDevices(const FileSystem& files);
 /// What GPU drivers read in `/sys`; nothing on a machine with no GPU.

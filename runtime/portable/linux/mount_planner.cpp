@@ -195,7 +195,8 @@ void MountPlanner::placeHostFile(Site& site, const Path& path, const Context& ab
 
   here.noExec = barsRunning(here);
   const bool onHost = above.surface == Surface::Host;
-  if (!onHost || here.writable != above.writable || here.noExec != above.noExec) {
+  const bool staysPut = site.has(Site::NoExec) && above.writable;
+  if (!onHost || staysPut || here.writable != above.writable || here.noExec != above.noExec) {
     add({.at = path,
          .folder = here.exists,
          .writable = here.writable,
@@ -240,11 +241,12 @@ void MountPlanner::add(Mount mount, const Context& above) {
 }
 
 void MountPlanner::hold(Hold::Kind kind, const Site& site, const Path& path, const Context& above) {
-  // Other engines hold `exec` exclusions by Landlock alone.
-  if (above.surface != Surface::Host || (kind == Hold::Kind::NoExec && engine_ != Engine::Native))
+  if (above.surface != Surface::Host)
     return;
-  layout_.holds.push_back({kind, path, site.link, *above.watchFrom,
-                           above.pinFrom ? std::optional(*above.pinFrom) : std::nullopt});
+  // Other engines hold `exec` exclusions by Landlock, which gives a new file no rule.
+  if (kind != Hold::Kind::NoExec || engine_ == Engine::Native)
+    layout_.holds.push_back({kind, path, site.link, *above.watchFrom,
+                             above.pinFrom ? std::optional(*above.pinFrom) : std::nullopt});
   if (!above.pinFrom)
     return;
   if (site.kind == FileKind::Absent) {
