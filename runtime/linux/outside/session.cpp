@@ -9,6 +9,8 @@
 namespace ral {
 namespace {
 
+constexpr int mostAttempts = 8;
+
 /// The name of a standard stream, if it has one.
 std::optional<Path> pathOfStream(int stream) {
   std::optional<Path> path =
@@ -142,19 +144,26 @@ void Session::run(const std::function<Running()>& startEngine) {
 }
 
 void Session::runBubblewrap() {
-  prepare(Engine::Bwrap);
   const Path bubblewrap = findBubblewrap(bound_);
-  try {
-    run([&] { return startBwrap(sandbox_, bubblewrap, true); });
-  } catch (const Error& error) {
-    if (mentions(error, "Unknown option"))
-      throw Error(std::string(error.what()) +
-                  "\n  this bubblewrap is too old: install 0.8 or later, with its --bind-fd fix");
-    if (mentions(error, "namespace") || mentions(error, "uid map"))
-      throw Error(error.what() + ("\n  " + adviceOnUserNamespaces(EPERM)));
-    if (!mentions(error, "mount proc"))
-      throw;
-    run([&] { return startBwrap(sandbox_, bubblewrap, false); });
+  bool mountsProc = true;
+  for (int attempt = 1;; ++attempt) {
+    prepare(Engine::Bwrap);
+    try {
+      run([&] { return startBwrap(sandbox_, bubblewrap, mountsProc); });
+      return;
+    } catch (const Error& error) {
+      if (mentions(error, "Unknown option"))
+        throw Error(std::string(error.what()) +
+                    "\n  this bubblewrap is too old: install 0.8 or later, with its --bind-fd fix");
+      if (mentions(error, "namespace") || mentions(error, "uid map"))
+        throw Error(error.what() + ("\n  " + adviceOnUserNamespaces(EPERM)));
+      // Bubblewrap gives up if an entry of a folder that is shown entry by entry goes meanwhile.
+      const bool raced = !sandbox_.layout.snapshots.empty() && mentions(error, "bwrap: ");
+      if (mountsProc && mentions(error, "mount proc"))
+        mountsProc = false;
+      else if (!raced || attempt >= mostAttempts)
+        throw;
+    }
   }
 }
 
