@@ -15,6 +15,17 @@ void refuseLinuxOptions(const LaunchOptions& options) {
     throw Error("--detach works only on Linux");
 }
 
+/// With its links unresolved, so that protecting it also keeps them from being repointed.
+Path asWritten(const std::string& native, const LaunchSite& site) {
+  const Target target = site.files.target();
+  if (const std::optional<Path> absolute = Path::parse(native, target))
+    return *absolute;
+  std::string relative = native;
+  if (target == Target::Windows)
+    std::ranges::replace(relative, '\\', '/');
+  return site.directory / relative;
+}
+
 } // namespace
 
 Admission admitLaunch(const LaunchOptions& options, std::string_view artifactBytes,
@@ -23,9 +34,12 @@ Admission admitLaunch(const LaunchOptions& options, std::string_view artifactByt
   Artifact artifact = openArtifact(artifactBytes, options, site.directory, site.files, site.fold);
 
   Resolver resolver(site.files);
-  std::vector<Path> ownFiles{resolver.resolve(site.launcher).real};
-  if (!options.artifactFd)
+  std::vector<Path> ownFiles{site.launcher};
+  if (!options.artifactFd) {
     ownFiles.push_back(resolver.resolve(site.directory, options.artifact).real);
+    if (Path written = asWritten(options.artifact, site); written != ownFiles.back())
+      ownFiles.push_back(std::move(written));
+  }
   const Resolution start = resolver.resolve(site.directory, options.chdir.value_or("."));
   if (start.status.kind != FileKind::Folder)
     throw Error("--chdir '" + printable(options.chdir.value_or(".")) + "' is not a folder");

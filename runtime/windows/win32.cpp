@@ -23,11 +23,6 @@ Text converted(const char* action, Convert convert) {
   return text;
 }
 
-template <class Text>
-int sizeOf(const Text& text) {
-  return static_cast<int>(text.size());
-}
-
 } // namespace
 
 void fail(const std::string& action, DWORD code) {
@@ -48,8 +43,8 @@ std::wstring wide(std::string_view text) {
   if (text.empty())
     return {};
   return converted<std::wstring>("use a name that is not Unicode", [&](wchar_t* buffer, int size) {
-    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data(), sizeOf(text), buffer,
-                               size);
+    return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data(),
+                               static_cast<int>(text.size()), buffer, size);
   });
 }
 
@@ -57,8 +52,8 @@ std::string narrow(std::wstring_view text) {
   if (text.empty())
     return {};
   return converted<std::string>("use a name that is not Unicode", [&](char* buffer, int size) {
-    return WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, text.data(), sizeOf(text), buffer,
-                               size, nullptr, nullptr);
+    return WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, text.data(),
+                               static_cast<int>(text.size()), buffer, size, nullptr, nullptr);
   });
 }
 
@@ -121,13 +116,14 @@ std::string foldName(std::string_view name) {
   if (text.empty())
     return {};
   text = converted<std::wstring>("normalise a name", [&](wchar_t* buffer, int size) {
-    return NormalizeString(NormalizationKC, text.data(), sizeOf(text), buffer, size);
+    return NormalizeString(NormalizationKC, text.data(), static_cast<int>(text.size()), buffer,
+                           size);
   });
   // Upper case, since that is how the file system compares.
   std::string folded =
       narrow(converted<std::wstring>("fold a name", [&](wchar_t* buffer, int size) {
-        return LCMapStringEx(LOCALE_NAME_INVARIANT, LCMAP_UPPERCASE, text.data(), sizeOf(text),
-                             buffer, size, nullptr, nullptr, 0);
+        return LCMapStringEx(LOCALE_NAME_INVARIANT, LCMAP_UPPERCASE, text.data(),
+                             static_cast<int>(text.size()), buffer, size, nullptr, nullptr, 0);
       }));
   // Fullwidth slashes and dots must not become those that shape a path.
   std::ranges::replace(folded, '/', '\\');

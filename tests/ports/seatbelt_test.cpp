@@ -1,4 +1,5 @@
 #include "lowering/macos/evaluator.h"
+#include "runtime/portable/admission.h"
 #include "runtime/portable/macos/profile.h"
 #include "runtime/portable/wire.h"
 #include "tests/ports/compiled.h"
@@ -152,6 +153,25 @@ TEST_CASE("allowed_system_stub_can_execute_the_program_behind_it") {
   CHECK(!runs("allow: [`name git]", git.parent() / "make"));
   CHECK(runs("allow: [`absolute /bin/sh]", bash));
   CHECK(!runs("allow: [`absolute /bin/sh], deny: [`absolute /bin/bash]", bash));
+}
+
+TEST_CASE("launch_protects_its_artifact_and_the_link_that_names_it") {
+  HostDescription description = workspace();
+  description.files.push_back(at("docs/a.ralx"));
+  description.links[at("current")] = "docs";
+  const Compiled compiled(description, {"[fs: [write: [`cwd .]]]"});
+  const Fold fold = foldOf(Target::MacOS);
+  const Admission admission =
+      admitLaunch(parseLaunchOptions({"current/a.ralx", "--", "curl"}),
+                  encodeArtifact({compiled.projection.value(), compiled.plan.value()}),
+                  {compiled.host, fold, at(""), at("tools/lint")});
+  CHECK(admission.program.real == Path() / "usr/bin/curl");
+  const Evaluator rules(
+      macos::profileOf(fromWire<macos::Plan>(admission.plan), admission.bound, fold));
+  CHECK(rules.permits(Operation::Write, at("docs/guide")));
+  CHECK(!rules.permits(Operation::Write, at("docs/a.ralx")));
+  CHECK(!rules.permits(Operation::Write, at("tools/lint")));
+  CHECK(!rules.allows({"file-write-unlink", at("current")}));
 }
 
 TEST_CASE("link_on_a_frozen_path_stops_a_macos_launch") {
