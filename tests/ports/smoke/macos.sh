@@ -41,7 +41,7 @@ expect refuses 'mv work/keys work/moved'
 expect refuses 'ln work/keys/secret work/linked && cat work/linked'
 expect refuses 'cp -cR work/keys work/cloned; cat work/cloned/secret'
 expect refuses 'whoami'
-expect refuses 'printf "#!/bin/sh\n" >work/own && chmod +x work/own && work/own'
+expect refuses 'echo "#!/bin/sh" >work/own && chmod +x work/own && work/own'
 # The system's Perl listens on a loopback port of its own, which offline forbids on macOS.
 [ "$(uname)" != Darwin ] ||
   expect refuses 'perl -MIO::Socket -e "IO::Socket::INET->new(Listen=>1,LocalAddr=>q(127.0.0.1)) or die"'
