@@ -9,10 +9,6 @@
 namespace ral {
 namespace {
 
-std::string cite(const Policy& policy, const Citation& citation) {
-  return citation.rule + " at " + policy.cite(citation.origin);
-}
-
 Citation citationOf(const Rule& rule) {
   return {rule.spelling.empty() && rule.kind == RuleKind::Floor ? "the floor" : rule.spelling,
           rule.origin};
@@ -96,6 +92,8 @@ std::string addTo(const Policy& policy, std::size_t layer, const std::string& li
 }
 
 std::string removal(const Policy& policy, Origin origin) {
+  if (origin.line == 0)
+    return "no allowance overrides this";
   return "no allowance overrides this; only a policy without the rule at " + policy.cite(origin) +
          " permits it";
 }
@@ -178,6 +176,11 @@ std::string describe(const Policy& policy, const LayerEvidence& evidence) {
 }
 
 } // namespace
+
+std::string cite(const Policy& policy, const Citation& citation) {
+  const std::string source = policy.cite(citation.origin);
+  return citation.rule + (citation.origin.line != 0 ? " at " + source : " (" + source + ")");
+}
 
 std::string nameOfLayer(const Policy& policy, std::size_t layer) {
   const LayerRole role = policy.layers[layer].role;

@@ -11,6 +11,9 @@ struct Citation {
   Origin origin;
 };
 
+/// "RULE at FILE:LINE", or "RULE (OPTION)" for one that no profile states. Raw text.
+std::string cite(const Policy& policy, const Citation& citation);
+
 /// What one layer says of a request.
 struct LayerEvidence {
   std::size_t layer = 0;

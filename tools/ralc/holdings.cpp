@@ -28,6 +28,8 @@ std::map<Origin, SourceLine> linesOf(const Policy& policy) {
     line.byPath[rule.path] = &line.entries[rule.spelling];
   }
   for (const Layer& layer : policy.layers) {
+    if (layer.privateScratch != 0)
+      lines[Origin{layer.source}].entries.try_emplace("`scratch, as a private /tmp");
     if (layer.offline)
       lines[*layer.offline].entries.try_emplace("net: `offline");
     if (layer.gpuWithheld)

@@ -13,8 +13,8 @@ Explanation examineName(const BoundPolicy& bound, const std::string& name, const
   Explanation absent{false, "run " + name, "there is no program of that name on PATH"};
   for (const Rule& rule : bound.policy().rules)
     if (rule.kind == RuleKind::DenyRunName && rule.name == name)
-      absent.notes = {"it is also excluded by " + rule.spelling + " at " +
-                      bound.policy().cite(rule.origin)};
+      absent.notes = {"it is also excluded by " +
+                      cite(bound.policy(), {rule.spelling, rule.origin})};
   return absent;
 }
 
@@ -35,8 +35,7 @@ std::string reasonFor(const Policy& policy, const Explanation& answer) {
     return answer.cause;
   for (const LayerEvidence& evidence : answer.layers)
     if (evidence.allowance)
-      return "supported by " + evidence.allowance->rule + " at " +
-             policy.cite(evidence.allowance->origin) + ", and nothing excludes it";
+      return "supported by " + cite(policy, *evidence.allowance) + ", and nothing excludes it";
   return "no layer limits it";
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/portable/text.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace ral {
 namespace {
@@ -79,16 +80,18 @@ std::string formatText(const std::vector<Entry>& entries) {
 }
 
 std::string formatAsJson(const Policy& policy, const std::vector<Entry>& entries) {
-  json::Object lists;
-  for (const Topic* topic : {&deputy, &dead, &shadowed, &stricter, &limit})
-    lists[topic->key] = json::Array();
-  for (const Entry& entry : entries) {
+  const auto convert = [&](const Entry& entry) {
     json::Object object = entry.origin ? toJson(policy, *entry.origin) : json::Object();
     object["subject"] = toJson(entry.subject);
     object["message"] = toJson(entry.message);
-    lists.getArray(entry.topic->key)->push_back(std::move(object));
-  }
-  return formatJson(std::move(lists));
+    return object;
+  };
+  return streamJsonObject([&](json::OStream& out) {
+    for (const Topic* topic : {&deputy, &dead, &shadowed, &stricter, &limit}) {
+      const auto belongs = [&](const Entry& entry) { return entry.topic == topic; };
+      streamList(out, topic->key, llvm::make_filter_range(entries, belongs), convert);
+    }
+  });
 }
 
 std::string formatAsSarif(const Policy& policy, const std::vector<Entry>& entries,

@@ -17,7 +17,8 @@ Status execute(const DiffOptions& options, Console& console) {
 
   const Diff changes = diff(before, after);
   if (options.style == Style::Json)
-    console.print(formatJson(changesToJson(changes, target)));
+    console.print(
+        streamJsonObject([&](json::OStream& out) { streamChanges(out, changes, target); }));
   else if (options.style == Style::Markdown)
     console.print(formatChangesAsMarkdown(changes, target));
   else

@@ -53,19 +53,28 @@ std::string formatComparison(const GoldenComparison& comparison, const GoldenOpt
   return text + "\nIf this is intended, run: " + updateCommand(options) + "\n";
 }
 
-json::Object comparisonToJson(const GoldenComparison& comparison) {
+json::Object mismatchToJson(const GoldenMismatch& mismatch) {
   constexpr std::array kinds{"changed", "missing", "left-over", "foreign"};
-  json::Object meanings;
-  for (const GoldenMeaning& meaning : comparison.meanings)
-    meanings[meaning.stem] =
-        meaning.diff ? json::Value(changesToJson(*meaning.diff, meaning.target)) : nullptr;
-  json::Array files;
-  for (const GoldenMismatch& mismatch : comparison.mismatches)
-    files.push_back(json::Object{{"path", toJson(mismatch.path)},
-                                 {"state", kinds[static_cast<std::size_t>(mismatch.kind)]}});
-  return json::Object{{"same", comparison.mismatches.empty()},
-                      {"meanings", std::move(meanings)},
-                      {"files", std::move(files)}};
+  return json::Object{{"path", toJson(mismatch.path)},
+                      {"state", kinds[static_cast<std::size_t>(mismatch.kind)]}};
+}
+
+void streamMeaning(json::OStream& out, const GoldenMeaning& meaning) {
+  if (const std::optional<Diff>& diff = meaning.diff)
+    out.attributeObject(meaning.stem, [&] { streamChanges(out, *diff, meaning.target); });
+  else
+    out.attribute(meaning.stem, nullptr);
+}
+
+std::string formatAsJson(const GoldenComparison& comparison) {
+  return streamJsonObject([&](json::OStream& out) {
+    out.attribute("same", comparison.mismatches.empty());
+    out.attributeObject("meanings", [&] {
+      for (const GoldenMeaning& meaning : comparison.meanings)
+        streamMeaning(out, meaning);
+    });
+    streamList(out, "files", comparison.mismatches, mismatchToJson);
+  });
 }
 
 /// Says what it did.
@@ -96,7 +105,7 @@ Status execute(const GoldenOptions& options, Console& console) {
   } else {
     text = formatComparison(comparison, options);
   }
-  console.print(options.style == Style::Json ? formatJson(comparisonToJson(comparison)) : text);
+  console.print(options.style == Style::Json ? formatAsJson(comparison) : text);
   return statusOf(settled);
 }
 

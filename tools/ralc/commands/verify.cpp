@@ -5,6 +5,7 @@
 #include "tools/ralc/live_probe.h"
 #include "tools/ralc/output/json.h"
 
+#include "runtime/portable/explanation.h"
 #include "runtime/portable/text.h"
 
 #include <fmt/format.h>
@@ -26,8 +27,9 @@ std::string formatText(const Policy& policy, const std::vector<Holding>& holding
                        const std::vector<Check>& checks) {
   std::string text;
   for (const Holding& holding : holdings) {
-    text += fmt::format("{:<15}{}{}\n", nameOf(holding.fidelity), printable(holding.subject),
-                        holding.origin ? " at " + printable(policy.cite(*holding.origin)) : "");
+    const std::string subject =
+        holding.origin ? cite(policy, {holding.subject, *holding.origin}) : holding.subject;
+    text += fmt::format("{:<15}{}\n", nameOf(holding.fidelity), printable(subject));
     for (const std::string& reason : holding.reasons)
       text += fmt::format("{:<17}{}\n", "", printable(reason));
   }
@@ -42,28 +44,30 @@ std::string formatText(const Policy& policy, const std::vector<Holding>& holding
   return text;
 }
 
+json::Object checkToJson(const Check& check) {
+  json::Array disagreements;
+  for (const Disagreement& each : check.result.disagreements)
+    disagreements.push_back(
+        json::Object{{"request", toJson(each.request)}, {"permitted", each.rulesPermit}});
+  return json::Object{{"subject", check.subject},
+                      {"requests", check.result.requests},
+                      {"declared", check.result.declared},
+                      {"disagreements", std::move(disagreements)}};
+}
+
 std::string formatAsJson(const Policy& policy, const std::vector<Holding>& holdings,
                          const std::vector<Check>& checks, bool agrees) {
-  json::Array rules, comparisons;
-  for (const Holding& holding : holdings) {
-    json::Object entry = holding.origin ? toJson(policy, *holding.origin) : json::Object();
-    entry["rule"] = toJson(holding.subject);
-    entry["fidelity"] = nameOf(holding.fidelity);
-    entry["reasons"] = toJson(std::vector(holding.reasons.begin(), holding.reasons.end()));
-    rules.push_back(std::move(entry));
-  }
-  for (const auto& [subject, result] : checks) {
-    json::Array disagreements;
-    for (const Disagreement& each : result.disagreements)
-      disagreements.push_back(
-          json::Object{{"request", toJson(each.request)}, {"permitted", each.rulesPermit}});
-    comparisons.push_back(json::Object{{"subject", subject},
-                                       {"requests", result.requests},
-                                       {"declared", result.declared},
-                                       {"disagreements", std::move(disagreements)}});
-  }
-  return formatJson(json::Object{
-      {"agrees", agrees}, {"rules", std::move(rules)}, {"checks", std::move(comparisons)}});
+  return streamJsonObject([&](json::OStream& out) {
+    out.attribute("agrees", agrees);
+    streamList(out, "checks", checks, checkToJson);
+    streamList(out, "rules", holdings, [&](const Holding& holding) {
+      json::Object entry = holding.origin ? toJson(policy, *holding.origin) : json::Object();
+      entry["rule"] = toJson(holding.subject);
+      entry["fidelity"] = nameOf(holding.fidelity);
+      entry["reasons"] = toJson(std::vector(holding.reasons.begin(), holding.reasons.end()));
+      return entry;
+    });
+  });
 }
 
 std::vector<Observation> probe(const Compilation& compilation, const std::string& plan,

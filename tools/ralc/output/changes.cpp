@@ -88,12 +88,11 @@ std::string formatChangesAsMarkdown(const Diff& diff, Target target) {
   return text;
 }
 
-json::Object changesToJson(const Diff& diff, Target target) {
-  json::Array changes;
-  for (const Change& change : diff.changes)
-    changes.push_back(changeToJson(change, target));
-  return json::Object{
-      {"same", diff.changes.empty()}, {"wider", diff.wider()}, {"changes", std::move(changes)}};
+void streamChanges(json::OStream& out, const Diff& diff, Target target) {
+  out.attribute("same", diff.changes.empty());
+  out.attribute("wider", diff.wider());
+  streamList(out, "changes", diff.changes,
+             [&](const Change& change) { return changeToJson(change, target); });
 }
 
 } // namespace ral

@@ -3,7 +3,7 @@
 #include "ir/analysis/diff.h"
 
 namespace llvm::json {
-class Object;
+class OStream;
 } // namespace llvm::json
 
 namespace ral {
@@ -14,6 +14,7 @@ std::string formatChanges(const Diff& diff, Target target);
 /// The same as a comment on a pull request.
 std::string formatChangesAsMarkdown(const Diff& diff, Target target);
 
-llvm::json::Object changesToJson(const Diff& diff, Target target);
+/// The same as the attributes of a JSON object.
+void streamChanges(llvm::json::OStream& out, const Diff& diff, Target target);
 
 } // namespace ral

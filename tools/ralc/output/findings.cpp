@@ -50,6 +50,32 @@ json::Object sarifResult(const Finding& finding, const std::string& fallbackFile
   return result;
 }
 
+json::Object sarifTool(const std::vector<Finding>& findings) {
+  std::map<std::string, std::string> summaries;
+  for (const Finding& finding : findings)
+    summaries.try_emplace(finding.id, finding.summary);
+  json::Array rules;
+  for (const auto& [id, summary] : summaries)
+    rules.push_back(
+        json::Object{{"id", id}, {"shortDescription", json::Object{{"text", summary}}}});
+  json::Object driver{{"name", "ralc"}, {"version", RAL_VERSION}, {"rules", std::move(rules)}};
+  return json::Object{{"driver", std::move(driver)}};
+}
+
+json::Object plainResult(const Finding& finding) {
+  json::Object entry{{"code", finding.id},
+                     {"severity", nameOf(finding.level)},
+                     {"message", toJson(finding.message)}};
+  if (!finding.help.empty())
+    entry["help"] = toJson(finding.help);
+  if (!finding.file.empty()) {
+    entry["file"] = toJson(finding.file);
+    entry["line"] = finding.region.line;
+    entry["column"] = finding.region.column;
+  }
+  return entry;
+}
+
 } // namespace
 
 std::vector<Finding> findingsOf(const Diagnostics& diagnostics) {
@@ -67,45 +93,25 @@ std::vector<Finding> findingsOf(const Diagnostics& diagnostics) {
 }
 
 std::string formatFindingsAsJson(const std::vector<Finding>& findings) {
-  json::Array list;
-  bool ok = true;
-  for (const Finding& finding : findings) {
-    ok &= finding.level != Finding::Level::Error;
-    json::Object entry{{"code", finding.id},
-                       {"severity", nameOf(finding.level)},
-                       {"message", toJson(finding.message)}};
-    if (!finding.help.empty())
-      entry["help"] = toJson(finding.help);
-    if (!finding.file.empty()) {
-      entry["file"] = toJson(finding.file);
-      entry["line"] = finding.region.line;
-      entry["column"] = finding.region.column;
-    }
-    list.push_back(std::move(entry));
-  }
-  return formatJson(json::Object{{"ok", ok}, {"diagnostics", std::move(list)}});
+  return streamJsonObject([&](json::OStream& out) {
+    out.attribute("ok", std::ranges::count(findings, Finding::Level::Error, &Finding::level) == 0);
+    streamList(out, "diagnostics", findings, plainResult);
+  });
 }
 
 std::string formatFindingsAsSarif(const std::vector<Finding>& findings,
                                   const std::string& fallbackFile) {
-  std::map<std::string, std::string> summaries;
-  json::Array results;
-  for (const Finding& finding : findings) {
-    summaries.emplace(finding.id, finding.summary);
-    results.push_back(sarifResult(finding, fallbackFile));
-  }
-  json::Array rules;
-  for (const auto& [id, summary] : summaries)
-    rules.push_back(
-        json::Object{{"id", id}, {"shortDescription", json::Object{{"text", summary}}}});
-  json::Object driver{{"name", "ralc"}, {"version", RAL_VERSION}, {"rules", std::move(rules)}};
-  json::Array runs;
-  runs.push_back(json::Object{{"tool", json::Object{{"driver", std::move(driver)}}},
-                              {"columnKind", "unicodeCodePoints"},
-                              {"results", std::move(results)}});
-  return formatJson(json::Object{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-                                 {"version", "2.1.0"},
-                                 {"runs", std::move(runs)}});
+  return streamJsonObject([&](json::OStream& out) {
+    out.attribute("$schema", "https://json.schemastore.org/sarif-2.1.0.json");
+    out.attribute("version", "2.1.0");
+    const auto run = [&] {
+      out.attribute("tool", sarifTool(findings));
+      out.attribute("columnKind", "unicodeCodePoints");
+      streamList(out, "results", findings,
+                 [&](const Finding& finding) { return sarifResult(finding, fallbackFile); });
+    };
+    out.attributeArray("runs", [&] { out.object(run); });
+  });
 }
 
 } // namespace ral

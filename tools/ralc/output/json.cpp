@@ -29,4 +29,13 @@ std::string formatJson(const json::Value& value) {
   return text + '\n';
 }
 
+std::string streamJsonObject(llvm::function_ref<void(json::OStream&)> write) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  json::OStream out(stream, 2);
+  out.object([&] { write(out); });
+  text += '\n';
+  return text;
+}
+
 } // namespace ral

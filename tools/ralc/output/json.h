@@ -18,4 +18,17 @@ json::Object toJson(const Policy& policy, Origin origin);
 /// Indented, with sorted keys and a final newline.
 std::string formatJson(const json::Value& value);
 
+/// An object whose attributes `write` streams. A tree costs kilobytes for each of its objects, so
+/// whatever grows with the policy is written this way.
+std::string streamJsonObject(llvm::function_ref<void(json::OStream&)> write);
+
+/// An attribute that lists `convert(entry)` for each entry, one to a line.
+template <class Entries, class Convert>
+void streamList(json::OStream& out, llvm::StringRef key, const Entries& entries, Convert convert) {
+  out.attributeArray(key, [&] {
+    for (const auto& entry : entries)
+      out.rawValue([&](llvm::raw_ostream& line) { line << json::Value(convert(entry)); });
+  });
+}
+
 } // namespace ral

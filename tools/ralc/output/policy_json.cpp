@@ -2,8 +2,6 @@
 #include "tools/ralc/output/policy_text.h"
 #include "tools/ralc/output/policy_words.h"
 
-#include <llvm/Support/raw_ostream.h>
-
 namespace ral {
 namespace {
 
@@ -34,16 +32,6 @@ json::Object toJson(const Policy& policy, const Grant& grant) {
                       {"basis", bases[static_cast<std::size_t>(grant.basis)]}};
 }
 
-/// One entry to a line, each printed as it is made, so that a large policy is never a tree.
-template <class Entry>
-void list(json::OStream& out, llvm::StringRef key, const Policy& policy,
-          const std::vector<Entry>& entries) {
-  out.attributeArray(key, [&] {
-    for (const Entry& entry : entries)
-      out.rawValue([&](llvm::raw_ostream& line) { line << json::Value(toJson(policy, entry)); });
-  });
-}
-
 } // namespace
 
 std::string formatProjectionAsJson(const Projection& projection) {
@@ -57,10 +45,8 @@ std::string formatProjectionAsJson(const Projection& projection) {
     anchors[llvm::StringRef(anchorTags[anchor])] =
         toJson(policy.anchors.paths[anchor].native(policy.target));
 
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  json::OStream out(stream, 2);
-  out.object([&] {
+  const auto convert = [&](const auto& entry) { return toJson(policy, entry); };
+  return streamJsonObject([&](json::OStream& out) {
     out.attribute("target", llvm::StringRef(nameOf(policy.target)));
     out.attribute("arch", llvm::StringRef(nameOf(policy.arch)));
     out.attribute("relocatable", policy.relocatable);
@@ -69,11 +55,10 @@ std::string formatProjectionAsJson(const Projection& projection) {
     out.attribute("gpu", !policy.gpuWithheld());
     out.attribute("verbs", toJson(namesOfBits(policy.verbs(), verbNames)));
     out.attribute("privateTmp", toJson(namesOfBits(projection.privateScratch, rightNames)));
-    list(out, "layers", policy, policy.layers);
-    list(out, "rules", policy, rules);
-    list(out, "grants", policy, projection.grants);
+    streamList(out, "layers", policy.layers, convert);
+    streamList(out, "rules", rules, convert);
+    streamList(out, "grants", projection.grants, convert);
   });
-  return text + '\n';
 }
 
 } // namespace ral
