@@ -213,5 +213,10 @@ class BeneathTmp(ProgramChecks):
         with self.sandbox(write=[".", "`scratch ."], run=[SYSTEM, "`dir `scratch ."]) as box:
             copy = f"{box.environment()['TMPDIR']}/copy"
             box.run("cp", local, copy)
-            self.assertRuns(box, copy)
             self.assertFails(REFUSED, box.spawn, local)
+            if self.engine == "native":
+                self.assertRuns(box, copy)
+            else:  # With no `noexec` mounts, it keeps the promise by running nothing in /tmp.
+                self.assertFails(REFUSED, box.spawn, copy)
+                audit = self.compile("audit", "--artifact", self.artifact)
+                self.assertIn("beneath-scratch", audit.stdout)

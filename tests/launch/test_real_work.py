@@ -16,8 +16,8 @@ class RealWork:
     def shell(self, script):
         return self.launch("bash", "-euo", "pipefail", "-c", textwrap.dedent(script)).stdout
 
-    def python(self, *parts):
-        self.write("script.py", "".join(map(textwrap.dedent, parts)))
+    def python(self, source):
+        self.write("script.py", textwrap.dedent(source))
         return self.launch("python3", "script.py").stdout
 
     def test_git_commits_only_what_the_user_made(self):
@@ -85,8 +85,9 @@ class RealWork:
                         print(sum(pool.map(abs, [-1, -2])))
             """), "served\n0\n3\n3\n")
 
-    def make_files_amid_signals(self, restart):
-        self.assertEqual(self.python(f"restart = {restart}", """
+    def test_a_call_that_a_signal_restarts_makes_its_file_once(self):
+        # Without SA_RESTART a supervised call can fail with EINTR, which is a declared limit.
+        self.assertEqual(self.python("""
             import os, signal, threading
 
             def make(prefix):
@@ -96,7 +97,7 @@ class RealWork:
                     os.rename(f"{prefix}{index}", f"{prefix}{index}.d/file")
 
             signal.signal(signal.SIGALRM, lambda *_: None)
-            signal.siginterrupt(signal.SIGALRM, not restart)
+            signal.siginterrupt(signal.SIGALRM, False)
             signal.setitimer(signal.ITIMER_REAL, 0.0005, 0.0005)
             other = threading.Thread(target=make, args=["b"])
             other.start()
@@ -105,12 +106,6 @@ class RealWork:
             signal.setitimer(signal.ITIMER_REAL, 0)
             print(sum(name.endswith(".d") for name in os.listdir()))
             """), "600\n")
-
-    def test_a_restarted_call_makes_its_file_once(self):
-        self.make_files_amid_signals(restart=True)
-
-    def test_a_signal_does_not_interrupt_making_a_file(self):
-        self.make_files_amid_signals(restart=False)
 
     def test_node_child_processes(self):
         self.write("main.js", """

@@ -3,10 +3,11 @@
 import os
 import socket
 import struct
+from pathlib import Path
 
 from probe import (AT_FDCWD, CLONE_NEWUSER, CREATE, KEPT, PATIENCE, buffer, decode, encode,
                    loopback_address)
-from sandbox import SandboxTest
+from sandbox import SandboxTest, folder
 
 PR_GET_NO_NEW_PRIVS = 39
 CAPABILITY_HEADER = struct.pack("Ii", 0x20080522, 0)
@@ -24,16 +25,18 @@ class WholePolicyTest(SandboxTest):
         for name in ("conf/.env", "secrets/key", "hooks/hook", self.outside / "shown/file",
                      self.outside / "hidden"):
             self.write(name, "text")
-        self.write("unlisted", self.probe.read_bytes(), 0o755)
+        for name in ("unlisted", "tools/allowed", "tools/vetoed"):
+            self.write(name, Path("/usr/bin/true").read_bytes(), 0o755)
         self.server = self.enterContext(socket.create_server(("127.0.0.1", 0)))
         self.stray = os.open(self.outside, os.O_RDONLY)
         self.addCleanup(os.close, self.stray)
         self.build(read=[self.outside / "shown"], deny=["conf/.env", "secrets", "absent"],
-                   deny_write=["hooks"], deny_run=["`name echo"], more="net: `offline")
+                   deny_write=["hooks"], run=[folder("tools")], deny_run=["`name vetoed"],
+                   more="net: `offline")
 
     def allowed(self):
         return [opening(self.outside / "shown/file"), opening("hooks/hook"), opening("new", CREATE),
-                ("unlinkat", AT_FDCWD, "new", 0), ("spawn", "true"),
+                ("unlinkat", AT_FDCWD, "new", 0), ("spawn", "tools/allowed"),
                 ("keep socket", socket.AF_INET, socket.SOCK_STREAM, 0)]
 
     def refused(self):
@@ -47,7 +50,7 @@ class WholePolicyTest(SandboxTest):
                 ("fchmodat", AT_FDCWD, self.outside / "shown/file", 0o644),
                 ("renameat2", AT_FDCWD, "conf", AT_FDCWD, "moved", 0),
                 ("faccessat", AT_FDCWD, "/proc/sys/kernel/core_pattern", os.W_OK),
-                ("spawn", "echo"), ("spawn", "./unlisted", "usage"), ("kill", os.getpid(), 0),
+                ("spawn", "tools/vetoed"), ("spawn", "./unlisted"), ("kill", os.getpid(), 0),
                 ("forked unshare", CLONE_NEWUSER)]
 
     def exact(self):
