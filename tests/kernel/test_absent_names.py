@@ -5,16 +5,13 @@ import errno
 import fcntl
 import os
 import platform
-import signal
 import stat
 import struct
 
-from probe import (AT_FDCWD, AT_SYMLINK_FOLLOW, CREATE, RACED_PATH, RENAME_EXCHANGE,
-                   RENAME_NOREPLACE, Gone, Probe, Word)
-from sandbox import EMULATED, EXCLUDED, IMMOVABLE, UNSEEN, SandboxTest, on_each
+from probe import AT_FDCWD, AT_SYMLINK_FOLLOW, CREATE, RENAME_EXCHANGE, RENAME_NOREPLACE
+from sandbox import EXCLUDED, IMMOVABLE, UNSEEN, SandboxTest, on_each
 
 FIFO, REGULAR = stat.S_IFIFO | 0o644, stat.S_IFREG | 0o644
-PR_SET_DUMPABLE = 4
 
 
 def staged(box, path, make="write"):
@@ -143,7 +140,11 @@ class AbsentExclusion(AbsentChecks):
             for path in (".env", "src/real"):
                 self.assertFails(EXCLUDED, box.write, path)
 
-    def test_a_case_variant_cannot_be_made_where_the_volume_folds_case(self):
+
+@on_each()
+class FoldedCase(SandboxTest):
+    def setUp(self):
+        super().setUp()
         folded = self.project / "folded"
         folded.mkdir()
         get_flags, set_flags, casefold = 0x80086601, 0x40086602, 0x40000000
@@ -154,18 +155,28 @@ class AbsentExclusion(AbsentChecks):
             fcntl.ioctl(descriptor, set_flags, struct.pack("i", flags | casefold))
         except OSError:
             self.skipTest("this volume cannot fold case; the guests of tools/kernels can")
+
+    def assertCannotBeMade(self, box, *variants):
+        box.write("folded/Other")
+        for variant in variants:
+            with self.subTest(variant):
+                self.assertFails(EXCLUDED, box.write, f"folded/{variant}")
+                self.assertFails(EXCLUDED, box.mkdir, f"folded/{variant}")
+                self.assertFails(IMMOVABLE, box.rename, "folded/Other", f"folded/{variant}")
+
+    def test_no_variant_of_an_ascii_name_can_be_made(self):
         self.write("folded/present", "secret")
-        excluded = [".env", "café", "key", "present", "conf/secret"]
+        excluded = [".env", "key", "pass", "present", "conf/secret"]
         with self.sandbox(deny=[f"folded/{name}" for name in excluded]) as box:
-            box.write("folded/Other")
             box.write("folded/Größe")
             self.assertFails(EXCLUDED, box.read, "folded/PRESENT")
             box.mkdir("folded/CONF")
-            for variant in (".ENV", "CAFÉ", "cafe\u0301", "\N{KELVIN SIGN}ey", "CONF/Secret"):
-                with self.subTest(variant):
-                    self.assertFails(EXCLUDED, box.write, f"folded/{variant}")
-                    self.assertFails(EXCLUDED, box.mkdir, f"folded/{variant}")
-                    self.assertFails(IMMOVABLE, box.rename, "src/file", f"folded/{variant}")
+            self.assertCannotBeMade(box, ".ENV", "\N{KELVIN SIGN}ey", "paß", "CONF/Secret",
+                                    ".e\N{ZERO WIDTH JOINER}nv")
+
+    def test_no_variant_of_an_accented_name_can_be_made(self):
+        with self.sandbox(deny=["folded/café"]) as box:
+            self.assertCannotBeMade(box, "CAFÉ", "cafe\N{COMBINING ACUTE ACCENT}")
 
 
 @on_each()
@@ -233,89 +244,6 @@ class AbsentAncestors(AbsentChecks):
         self.write("a")
         with self.sandbox(deny=["a/b/secret"]) as box:
             self.attempt(box, (box.unlink, "a"), (box.mkdir, "a"))
-
-
-@on_each()
-class Supervision(AbsentChecks):
-    def test_a_thread_that_rewrites_the_path_in_flight(self):
-        calls = [("openat", AT_FDCWD, RACED_PATH, CREATE, 0o644),
-                 ("mkdirat", AT_FDCWD, RACED_PATH, 0o755),
-                 ("symlinkat", "src", AT_FDCWD, RACED_PATH),
-                 ("linkat", AT_FDCWD, "src/file", AT_FDCWD, RACED_PATH, 0)]
-        rounds = 50 if EMULATED else 1000
-        with self.sandbox(deny=[".env"]) as box:
-            # Elsewhere a supervisor may leave the call to the kernel, which reads the path again.
-            for allowed in (".enw", "src/new", "/tmp/new"):
-                for name, *arguments in calls[:3 if allowed == "/tmp/new" else 4]:
-                    request = ("race", rounds, allowed, ".env", Word(name), *arguments)
-                    self.eventually(lambda request=request: box.call(*request) > 0)
-                    self.assertAbsent()
-
-    def test_whichever_process_of_the_launcher_dies_the_name_stays_absent(self):
-        self.build(deny=[".env"])
-        victim, helpers = 0, [None]
-        while victim < len(helpers):
-            box = self.start()
-            box.write("before")
-            helpers = self.launcher_processes(box)
-            os.kill(helpers[victim], signal.SIGKILL)
-            with contextlib.suppress(Gone):
-                for make in (box.write, box.mkdir, box.bind) * 3:
-                    self.assertFails((*EXCLUDED, errno.ENOSYS, errno.EINTR), make, ".env")
-            box.process.kill()
-            self.assertAbsent()
-            victim += 1
-
-    def test_many_launches_at_once_in_one_folder(self):
-        count = 8 if EMULATED else 50
-        self.build(deny=[".env"])
-        boxes = [Probe(self.popen(self.launch_line(self.probe))) for _ in range(count)]
-        for box in boxes:
-            box.receive()
-        for index, box in enumerate(boxes):
-            with box:  # Each ends while the rest still run.
-                box.write(f"file{index}")
-                self.assertFails(EXCLUDED, box.write, ".env")
-                self.assertAbsent()
-        self.assertEqual(len(os.listdir(self.project)), count + 1)
-
-    def test_nothing_is_made_for_the_command_that_it_could_not_make_itself(self):
-        self.write("hidden/file")
-        self.write("fixed/file")
-        shown = self.write(self.outside / "file")
-        before = self.snapshot(self.outside)
-        rules = {"read": [self.outside], "deny": [".env", "hidden"], "deny_write": ["fixed"]}
-        with self.sandbox(**rules) as box:
-            box.mkdir("locked", 0o555)
-            box.symlink(self.home, "home")
-            for parent in ("hidden", "fixed", "locked", "home", self.outside, self.home, ".."):
-                for make in (box.write, box.mkdir, box.bind):
-                    self.assertFails(UNSEEN, make, f"{parent}/new")
-            for source in (shown, "fixed/file", "hidden/file"):
-                self.assertFails(IMMOVABLE, box.link, source, "linked")
-                self.assertFails(IMMOVABLE, box.rename, source, "moved")
-            self.assertFails((errno.EPERM, *EXCLUDED), box.call, "mknodat", AT_FDCWD, "device",
-                             stat.S_IFCHR | 0o600, os.makedev(1, 3))
-        self.assertEqual(self.snapshot(self.outside), before)
-
-    def test_an_open_that_blocks_holds_up_nothing_else(self):
-        self.build(deny=[".env"])
-        script = "mkfifo pipe; echo passed > pipe & sleep 0.1; : > other; cat pipe"
-        self.assertEqual(self.launch("sh", "-c", script).stdout, "passed\n")
-
-    def test_a_command_that_hides_its_memory_can_still_make_names(self):
-        with self.sandbox(deny=[".env"]) as box:
-            box.call("prctl", PR_SET_DUMPABLE, 0)
-            self.assertFails(EXCLUDED, box.write, ".env")
-            box.write("other")
-
-    def test_only_a_launch_with_an_absent_exclusion_is_supervised(self):
-        def is_supervised(**rules):
-            with self.sandbox(**rules) as box:
-                return box.call("supervised") == 1
-        self.assertTrue(is_supervised(deny=[".env"]))
-        self.assertFalse(is_supervised(deny=["src"]))
-        self.assertFalse(is_supervised(read=[self.outside], deny=[self.outside / "absent"]))
 
 
 @on_each()

@@ -4,8 +4,8 @@ import os
 import shutil
 import signal
 
-from probe import Gone
-from sandbox import UNSEEN, SandboxTest, on_each
+from probe import PATIENCE, Gone
+from sandbox import IMMOVABLE, UNSEEN, SandboxTest, on_each
 
 
 class HostChanges:
@@ -101,6 +101,22 @@ class InWritableFolder(HostChanges, SandboxTest):
         self.write(self.root / "draft", "new", 0o666).rename(self.project / "config")
         self.assertMaskedAgain(box, lambda path: box.touch(path, os.O_WRONLY), "config")
         self.assertEqual(box.read("config"), "new")
+
+    def test_a_name_that_the_host_creates_in_a_folder_that_the_command_made(self):
+        box = self.watch("a/b/secret")
+        box.mkdir("a")
+        box.mkdir("a/b")
+        self.write("a/b/secret", "secret")
+        self.assertHidden(box, "a/b/secret")
+        for path in ("a/b/secret", "a/b", "a"):
+            self.assertFails(IMMOVABLE, box.rename, path, "moved")
+
+    def test_the_command_is_stopped_rather_than_left_free_to_make_a_removed_name(self):
+        file = self.write(".env", "secret")
+        box = self.watch(".env")
+        file.unlink()
+        self.assertEqual(box.process.wait(PATIENCE), 125)
+        self.assertIn(str(file), box.finish()[1])
 
     def test_other_changes_by_the_host_are_seen_and_stop_nothing(self):
         self.write(".env", "secret")
