@@ -53,6 +53,12 @@ class BuildTest(ManifestTest):
             self.assertIn("excluded by `cwd src at sandbox/tools.ral:1", errors)
         self.assertFalse((self.project / "ralc-out").exists())
 
+    def test_a_refusal_may_not_rest_on_a_program_being_absent(self):
+        self.write("ralc.toml", MANIFEST.replace("run curl", "run zork"))
+        self.assertIn("would allow run /usr/bin/zork", self.ralc("build", status=2).stderr)
+        self.write("sandbox/tools.ral", TOOLS.replace("curl", "zork"))
+        self.ralc("build")
+
     def test_cwd_is_the_manifests_folder(self):
         answer = self.ralc("explain", "--profile", "agent", "read", "../.env", "../src", ".env",
                            cwd=self.project / "sandbox", status=1).stdout

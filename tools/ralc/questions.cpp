@@ -18,6 +18,24 @@ Explanation examineName(const BoundPolicy& bound, const std::string& name, const
   return absent;
 }
 
+/// Where on `PATH` a program that the host lacks could run once it was installed.
+std::optional<Path> wouldRunAt(const BoundPolicy& bound, const std::string& name) {
+  Resolver& resolver = bound.resolver();
+  if (name.find_first_of("/\\") != std::string::npos || resolver.findProgram(name))
+    return std::nullopt;
+  LayerSet naming = 0;
+  for (const Rule& rule : bound.policy().rules)
+    if (rule.kind == RuleKind::RunName && rule.name == name)
+      naming |= LayerSet{1} << rule.layer;
+  for (const Path& folder : resolver.searchPath()) {
+    const Path file = resolver.resolve(folder).real / name;
+    const Decision decision = bound.judge().decide(Operation::Run, file);
+    if (!decision.excluded() && (decision.lacking & ~naming) == 0)
+      return file;
+  }
+  return std::nullopt;
+}
+
 Explanation examineExpectation(const BoundPolicy& bound, const Expectation& expectation) {
   const Policy& policy = bound.policy();
   if (expectation.subject == Expectation::Subject::Net)
@@ -58,14 +76,25 @@ void checkExpectations(const Recipe& recipe, const Compilation& compilation,
   if (recipe.profile.expectations.empty())
     return;
   const BoundPolicy bound = compilation.bind();
+  const Policy& policy = bound.policy();
+  const std::string subject = "profile " + recipe.profile.name + " on " +
+                              (compilation.machine.live ? "" : "the described host for ") +
+                              std::string(nameOf(policy.target));
   for (const Expectation& expectation : recipe.profile.expectations) {
+    const auto report = [&](const std::string& fact, std::string reason) {
+      diagnostics.report(Code::FalseExpectation, expectation.written.span, subject + fact,
+                         std::move(reason));
+    };
     const Explanation answer = examineExpectation(bound, expectation);
-    if (answer.permitted != expectation.allowed)
-      diagnostics.report(Code::FalseExpectation, expectation.written.span,
-                         "profile " + recipe.profile.name + " on " +
-                             std::string(nameOf(bound.policy().target)) +
-                             (answer.permitted ? " allows " : " refuses ") + answer.request,
-                         reasonFor(bound.policy(), answer));
+    if (answer.permitted != expectation.allowed) {
+      report((answer.permitted ? " allows " : " refuses ") + answer.request,
+             reasonFor(policy, answer));
+    } else if (!expectation.allowed && expectation.operation == Operation::Run) {
+      // A refusal that rests on a program's absence would not hold on the next machine.
+      if (const std::optional<Path> file = wouldRunAt(bound, expectation.path))
+        report(" would allow run " + file->native(policy.target) + " once it is installed",
+               "exclude it: exec: [deny: [`name " + spellWord(expectation.path) + "]]");
+    }
   }
 }
 
