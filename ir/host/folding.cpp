@@ -16,7 +16,7 @@ std::string mapped(std::string_view text, unsigned options) {
                                              static_cast<utf8proc_ssize_t>(text.size()), &bytes,
                                              static_cast<utf8proc_option_t>(options));
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(bytes, std::free);
-  return size < 0 ? std::string(text) : std::string(bytes, bytes + size);
+  return size < 0 ? std::string(text) : std::string(reinterpret_cast<const char*>(bytes), size);
 }
 
 /// Decomposes, folds case and decomposes again, as Unicode's caseless matching does.

@@ -38,7 +38,8 @@ public:
     for (std::string_view rest = path.text();;) {
       const bool last = rest.size() <= 1;
       visit(nodes_[node].value, last);
-      if (last || (node = slots_[slotOf(node, take(rest))]) == 0)
+      node = last ? 0 : slots_[slotOf(node, take(rest))];
+      if (node == 0)
         return;
     }
   }

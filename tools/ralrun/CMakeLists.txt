@@ -7,8 +7,26 @@ else()
 endif()
 
 add_executable(ralrun main_${system}.cpp)
-target_link_libraries(ralrun PRIVATE ral_launcher)
 ral_warnings(ralrun)
-if(system STREQUAL linux)
-  target_link_options(ralrun PRIVATE -Wl,--gc-sections $<$<BOOL:${RALC_STATIC}>:-static>)
+if(system STREQUAL linux AND RALC_STATIC)
+  target_link_options(ralrun PRIVATE -static LINKER:--gc-sections)
 endif()
+
+if(NOT (system STREQUAL linux AND CMAKE_BUILD_TYPE STREQUAL Release))
+  target_link_libraries(ralrun PRIVATE ral_launcher)
+  return()
+endif()
+
+# The launcher must fit in 1 MiB, two thirds of which glibc takes, and each of its pages is a fault
+# at every launch. So a release compiles the runtime again, for size and as one program.
+foreach(component IN ITEMS ral_portable ral_posix ral_launcher)
+  get_target_property(sources ${component} SOURCES)
+  target_sources(ralrun PRIVATE ${sources})
+endforeach()
+target_include_directories(ralrun PRIVATE
+                           $<TARGET_PROPERTY:ral_launcher,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(ralrun PRIVATE RAL_VERSION="${PROJECT_VERSION}")
+target_compile_options(ralrun PRIVATE -Os -fno-pie)
+target_link_options(ralrun PRIVATE -Os -no-pie)
+set_target_properties(ralrun PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+ral_precompile(ralrun)

@@ -3,6 +3,7 @@
 #include "runtime/linux/launch.h"
 
 #include <cstdlib>
+#include <exception>
 #include <unistd.h>
 
 namespace {
@@ -34,6 +35,11 @@ int run(std::vector<std::string> arguments) {
 }
 
 } // namespace
+
+// Takes the place of libstdc++'s own, which would bring its whole demangler along.
+void __gnu_cxx::__verbose_terminate_handler() {
+  std::abort();
+}
 
 int main(int count, char** arguments) {
   try {
