@@ -77,8 +77,8 @@ std::vector<Change> compare(const Projection& before, const Projection& after) {
   const std::vector<RequestClass> classes =
       pathClasses(std::move(mentioned), vetoed, foldOf(after.policy.target));
 
-  const Side older(before.policy, false);
-  const Side newer(after.policy, true);
+  const Side older(before.policy, false, classes);
+  const Side newer(after.policy, true, classes);
   std::vector<Change> changes;
   for (const bool gains : {true, false}) {
     const Comparison comparison{gains ? newer : older, gains ? older : newer, classes};

@@ -41,8 +41,14 @@ bool supports(const Rule& rule, Operation operation, const Path& request, std::s
 
 } // namespace
 
-Side::Side(const Policy& compared, bool newer)
-    : policy(compared), isNew(newer), judge(compared, foldOf(compared.target)), rules(compared) {}
+Side::Side(const Policy& compared, bool newer, const std::vector<RequestClass>& classes)
+    : policy(compared), isNew(newer), judge(compared, foldOf(compared.target)), rules(compared) {
+  permitted.reserve(classes.size());
+  for (const RequestClass& requests : classes)
+    std::ranges::transform(
+        allOperations, permitted.emplace_back().begin(),
+        [&](Operation operation) { return judge.permits(operation, requests.example); });
+}
 
 Responsible Side::cite(const Rule& rule) const {
   return cite(rule.origin, rule.spelling, isExclusion(rule.kind));
@@ -54,6 +60,11 @@ Responsible Side::cite(Origin origin, std::string spelling, bool excludes) const
 
 bool Comparison::differs(Operation operation, const Path& request) const {
   return wider.judge.permits(operation, request) && !narrower.judge.permits(operation, request);
+}
+
+bool Comparison::differs(Operation operation, std::size_t classIndex) const {
+  const auto column = static_cast<std::size_t>(operation);
+  return wider.permitted[classIndex][column] && !narrower.permitted[classIndex][column];
 }
 
 Responsible Comparison::blame(Operation operation, const Path& request) const {

@@ -8,7 +8,7 @@ namespace ral {
 
 /// One of two policies, which must outlive it.
 struct Side {
-  Side(const Policy& compared, bool newer);
+  Side(const Policy& compared, bool newer, const std::vector<RequestClass>& classes);
 
   Responsible cite(const Rule& rule) const;
   Responsible cite(Origin origin, std::string spelling = {}, bool excludes = false) const;
@@ -17,6 +17,8 @@ struct Side {
   bool isNew;
   Judge judge;
   RuleTree rules;
+  /// For each class, by operation. Judged in one pass, since a large judge misses the cache.
+  std::vector<std::array<bool, allOperations.size()>> permitted;
 };
 
 /// One direction of a diff: what `wider` permits and `narrower` refuses.
@@ -26,6 +28,7 @@ struct Comparison {
   const std::vector<RequestClass>& classes;
 
   bool differs(Operation operation, const Path& request) const;
+  bool differs(Operation operation, std::size_t classIndex) const;
   /// The exclusion that refuses a request, else the allowance that permits it, else the layer that
   /// lacks one.
   Responsible blame(Operation operation, const Path& request) const;

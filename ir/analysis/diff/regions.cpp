@@ -21,8 +21,8 @@ void compareRegions(const Comparison& comparison, Operation operation,
     const RequestClass& beneath = comparison.classes[index + 1];
     while (!above.empty() && !above.back().region->contains(itself.region))
       above.pop_back();
-    const bool here = comparison.differs(operation, itself.example);
-    const bool below = comparison.differs(operation, beneath.example);
+    const bool here = comparison.differs(operation, index);
+    const bool below = comparison.differs(operation, index + 1);
 
     // An exception takes a whole subtree out of a change, and what differs within it starts anew.
     std::optional<std::size_t> change = above.empty() ? std::nullopt : above.back().change;
