@@ -34,7 +34,7 @@ std::string foldForWindows(std::string_view name) {
   std::string folded = caseless(name, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT);
   constexpr std::string_view dotlessI = "\u0131"; // Its capital is a plain I.
   for (std::size_t at = 0; (at = folded.find(dotlessI, at)) != std::string::npos;)
-    folded.replace(at, dotlessI.size(), "i");
+    folded.erase(at, dotlessI.size() - 1)[at] = 'i';
   return folded;
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/linux/supervisor/location.h"
 
+#include <cerrno>
 #include <charconv>
 #include <linux/openat2.h>
 
@@ -26,6 +27,15 @@ void takeOwnDescriptor(int& base, std::string& path) {
   }
 }
 
+/// `path` with the first link that leads into the caller's own `/proc` entry spelt out.
+std::optional<std::string> throughOwnEntry(int start, const std::string& path) {
+  for (std::size_t end = path.find('/', 1); end != std::string::npos; end = path.find('/', end + 1))
+    if (const std::string text = readLinkAt(start, path.substr(0, end));
+        text.starts_with("/proc/self/") || text.starts_with("/dev/fd/"))
+      return text + path.substr(end);
+  return std::nullopt;
+}
+
 std::optional<Location> locateFrom(Descriptor start, const std::string& path,
                                    std::uint64_t resolve) {
   const std::size_t last = path.find_last_not_of('/');
@@ -46,12 +56,20 @@ std::optional<Location> locateFrom(Descriptor start, const std::string& path,
 
 std::optional<Location> locate(const Caller& caller, int base, std::string path,
                                std::uint64_t resolve) {
-  if (resolve == 0)
-    takeOwnDescriptor(base, path);
-  if (path.starts_with('/') && resolve == 0)
-    return locateFrom({}, path, resolve);
-  Descriptor start = caller.open(base);
-  return start ? locateFrom(std::move(start), path, resolve) : std::nullopt;
+  const auto attempt = [&]() -> std::optional<Location> {
+    if (resolve == 0)
+      takeOwnDescriptor(base, path);
+    if (path.starts_with('/') && resolve == 0)
+      return locateFrom({}, path, resolve);
+    Descriptor start = caller.open(base);
+    return start ? locateFrom(std::move(start), path, resolve) : std::nullopt;
+  };
+  std::optional<Location> location = attempt();
+  if (location || errno != ELOOP || resolve != 0)
+    return location;
+  const std::optional<std::string> spelt = throughOwnEntry(caller.open(base).get(), path);
+  path = spelt.value_or("");
+  return spelt ? attempt() : std::nullopt;
 }
 
 std::optional<Location> follow(const Caller& caller, const Location& link, std::uint64_t resolve) {
