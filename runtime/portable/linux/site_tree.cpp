@@ -91,13 +91,14 @@ void SiteTree::markVetoes(const BoundPolicy& bound, const LinuxPlan& plan) {
     if (found.status.kind == FileKind::File && names.contains(found.real.name()))
       mark(found.real, Site::NoExec);
   };
+  const bool many = names.size() > 32;
   for (const Path& folder : folders) {
-    // One listing is cheaper than many questions.
-    if (const auto entries = names.size() > 32 ? files_.list(folder) : std::nullopt) {
+    // One listing is cheaper than many questions, and an absent folder needs neither.
+    if (const auto entries = many ? files_.list(folder) : std::nullopt) {
       for (const FolderEntry& entry : *entries)
         if (names.contains(entry.name))
           veto(folder / entry.name);
-    } else {
+    } else if (!many || files_.status(folder).kind == FileKind::Folder) {
       for (const std::string_view name : names)
         veto(folder / name);
     }
