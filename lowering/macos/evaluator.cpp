@@ -95,6 +95,7 @@ Evaluator::Filter Evaluator::combination(const std::string& name,
   if (forms.size() == 1)
     return filterOf(forms.front());
   std::vector<Filter> filters;
+  filters.reserve(forms.size());
   for (const Expression& form : forms)
     filters.push_back(filterOf(form));
   return [filters, needsAll = name == "require-all"](const Request& request) {

@@ -83,6 +83,7 @@ public:
 
   std::vector<Path> mentionedPaths() const override {
     std::vector<Path> paths;
+    paths.reserve(explicit_.size());
     for (const auto& entry : explicit_)
       paths.push_back(entry.first);
     return paths;
