@@ -24,18 +24,25 @@ def ready_machine():
 
 
 class WholeLines(unittest.TextTestResult):
-    """One line for each test, once it has ended, so that requests to the host split none."""
+    """Reports each test in full once it has ended, so that requests to the host split no line."""
 
     def __init__(self, stream, descriptions, _verbosity):
         super().__init__(stream, descriptions, verbosity=0)
-        self.problems = 0
-        self.skips = 0
+
+    def startTest(self, test):
+        super().startTest(test)
+        self.before = len(self.failures), len(self.errors), len(self.skipped)
 
     def stopTest(self, test):
-        problems = len(self.failures) + len(self.errors)
-        verdict = f"skipped: {self.skipped[-1][1]}" if len(self.skipped) > self.skips else "ok"
-        self.stream.writeln(f"{test.id()} ... {'FAILED' if problems > self.problems else verdict}")
-        self.problems, self.skips = problems, len(self.skipped)
+        failures, errors, skips = self.before
+        problems = self.failures[failures:] + self.errors[errors:]
+        verdict = "".join(f"skipped: {reason}" for _, reason in self.skipped[skips:]) or "ok"
+        self.stream.writeln(f"{test.id()} ... {'FAILED' if problems else verdict}")
+        for _, traceback in problems:
+            self.stream.writeln(traceback)
+
+    def printErrors(self):
+        """They have been printed already."""
 
 
 def run_tests():
