@@ -46,7 +46,8 @@ ROUTES = {
                                           struct.pack("3Q", CREATE, 0o644, 0), 24),
     "absolute": lambda box, name: box.touch(f"{box.getcwd()}//./{name}"),
     "dot-dot": from_other_directory,
-    "descriptor": lambda box, name: box.call("openat", box.open("src"), f"../{name}", CREATE, 0o644),
+    "descriptor": lambda box,
+          name: box.call("openat", box.open("src"), f"../{name}", CREATE, 0o644),
     "proc-cwd": lambda box, name: box.touch(f"/proc/self/cwd/{name}"),
     "proc-fd": lambda box, name: box.touch(f"/proc/self/fd/{box.open('.')}/{name}"),
     "dangling-link": through_link,
@@ -268,7 +269,8 @@ class AbsentAllowance(SandboxTest):
                 box.mkdir("build")
             except OSError:
                 self.assertNotEqual(self.engine, "native")
-                self.assertIn("stricter", self.compile("verify", "--artifact", self.artifact).stdout)
+                self.assertIn("stricter",
+                              self.compile("verify", "--artifact", self.artifact).stdout)
                 self.skipTest("this engine cannot, and `ralc verify` calls the rule stricter")
             box.mkdir("build/objects")
             box.write("build/objects/main.o", "object")

@@ -7,7 +7,7 @@ import socket
 import tempfile
 from pathlib import Path
 
-from probe import Gone, loopback_address
+from probe import Gone, buffer, loopback_address
 from sandbox import EXCLUDED, IMMOVABLE, SYSTEM, UNSEEN, SandboxTest, folder, landlock_abi, on_each
 
 
@@ -19,11 +19,12 @@ class Policies(SandboxTest):
         self.shown = self.write(self.outside / "shown/file", "shown")
         self.secret = self.write(self.outside / "secret", "secret")
 
-    def sandbox_or_refusal(self, **rules):
-        self.build(**rules)
+    def sandbox(self, may_refuse=False, **rules):
         try:
-            return self.start()
+            return super().sandbox(**rules)
         except Gone as refusal:
+            # Before ABI 3 Landlock lets any file be truncated, so it can hold no write region.
+            self.assertTrue(may_refuse or landlock_abi() < 3, refusal.errors)
             self.assertEqual(refusal.status, 125, refusal.errors)
             self.assertIn("landlock", refusal.errors.lower())
             return self.skipTest(f"refused, with 125: {refusal.errors.splitlines()[0]}")
@@ -64,10 +65,11 @@ class Policies(SandboxTest):
             self.skipTest("scoping signals needs Landlock ABI 6")
         with self.unconfined() as neighbour, self.sandbox() as box:
             box.call("kill", box.call("getpid"), signal.SIGCONT)
-            self.assertFails((errno.EPERM,), box.call, "kill", neighbour.process.pid, signal.SIGCONT)
+            self.assertFails((errno.EPERM,), box.call, "kill", neighbour.process.pid,
+                             signal.SIGCONT)
 
     def test_an_exclusion_in_a_read_only_folder(self):
-        with self.sandbox_or_refusal(read=[self.outside], deny=[self.secret]) as box:
+        with self.sandbox(may_refuse=True, read=[self.outside], deny=[self.secret]) as box:
             self.assertEqual(box.read(self.shown), "shown")
             self.assertFails(EXCLUDED, box.read, self.secret)
             self.write(self.root / "draft", "secret").rename(self.secret)
@@ -75,30 +77,30 @@ class Policies(SandboxTest):
 
     def test_an_exclusion_in_a_writable_folder(self):
         self.write("conf/.env", "secret")
-        with self.sandbox_or_refusal(deny=["conf/.env"]) as box:
+        with self.sandbox(may_refuse=True, deny=["conf/.env"]) as box:
             box.write("plain")
             for action in (box.read, box.write, box.unlink):
                 self.assertFails(EXCLUDED, action, "conf/.env")
             self.assertFails(IMMOVABLE, box.rename, "conf", "moved")
 
     def test_an_absent_exclusion(self):
-        with self.sandbox_or_refusal(deny=[".env"]) as box:
+        with self.sandbox(may_refuse=True, deny=[".env"]) as box:
             box.write("plain")
             self.assertFails(EXCLUDED, box.write, ".env")
 
     def test_deny_write(self):
         self.write("hooks/hook", "hook")
-        with self.sandbox_or_refusal(deny_write=["hooks"]) as box:
+        with self.sandbox(may_refuse=True, deny_write=["hooks"]) as box:
             self.assertEqual(box.read("hooks/hook"), "hook")
             self.assertFails(EXCLUDED, box.write, "hooks/hook")
 
     def test_a_base_inside_the_project(self):
-        with self.sandbox_or_refusal(path="base.ral") as box:
+        with self.sandbox(may_refuse=True, path="base.ral") as box:
             box.write("plain")
             self.assertFails(EXCLUDED, box.write, "base.ral")
 
     def test_a_veto(self):
-        with self.sandbox_or_refusal(run=[SYSTEM, folder(".")], deny_run=["`name echo"]) as box:
+        with self.sandbox(write=None, run=[SYSTEM, folder(".")], deny_run=["`name echo"]) as box:
             box.run("true")
             self.assertFails(EXCLUDED, box.spawn, "echo")
 
@@ -106,9 +108,9 @@ class Policies(SandboxTest):
         server = self.enterContext(socket.create_server(("127.0.0.1", 0)))
         address = loopback_address(server.getsockname()[1])
         refused = (errno.EPERM, errno.EACCES, errno.EAFNOSUPPORT)
-        with self.sandbox() as box:
+        with self.sandbox(write=None) as box:
             box.connect(socket.AF_INET, address)
-        with self.sandbox_or_refusal(more="net: `offline") as box:
+        with self.sandbox(may_refuse=True, write=None, more="net: `offline") as box:
             self.assertFails(refused, box.connect, socket.AF_INET, address)
             self.assertFails(refused, box.call, "socket", socket.AF_INET, socket.SOCK_DGRAM, 0)
-            box.bind("socket")
+            box.call("socketpair", socket.AF_UNIX, socket.SOCK_STREAM, 0, buffer(8))

@@ -109,7 +109,8 @@ class Exclusions(ProgramChecks):
         self.launch(excluded, status=126)
 
     def test_a_veto_covers_every_file_of_that_name(self):
-        allowed, deep = self.program(self.outside / "other"), self.program(self.outside / "a/b/echo")
+        allowed = self.program(self.outside / "other")
+        deep = self.program(self.outside / "a/b/echo")
         self.build(run=[SYSTEM, folder(self.outside)], deny_run=["`name echo"])
         late = self.program(self.outside / "echo")
         with self.start() as box:

@@ -30,7 +30,8 @@ class Script:
         self.names, self.folders = [], []
 
     def spell(self, name):
-        odd = [f"{name}/", f"{name}/.", f"{name}/../{self.pick(NAMES)}", f".//{name}", "", "n" * 256]
+        odd = [f"{name}/", f"{name}/.", f"{name}/../{self.pick(NAMES)}", f".//{name}", "",
+               "n" * 256]
         return self.pick([name] * 3 + [f"{self.project}/{name}"] * 3 + [self.pick(odd)])
 
     def path(self):
@@ -55,7 +56,8 @@ class Script:
                              (os.O_APPEND, 0.3), (os.O_CLOEXEC, 0.5), (os.O_NOFOLLOW, 0.2),
                              (os.O_DIRECTORY, 0.03), (os.O_PATH, 0.03)):
             flags |= flag if self.random.random() < chance else 0
-        return [("keep openat", AT_FDCWD, self.pick([self.path, self.new_path])(), flags, self.mode()),
+        return [("keep openat", AT_FDCWD, self.pick([self.path, self.new_path])(), flags,
+                 self.mode()),
                 ("fcntl", KEPT, fcntl.F_GETFD), ("fcntl", KEPT, fcntl.F_GETFL),
                 ("write", KEPT, "data", 4), ("close", KEPT)]
 
@@ -95,7 +97,8 @@ class Script:
         if kind == 17:
             return [self.pick([("fchmodat", AT_FDCWD, self.path(), self.mode()),
                                ("truncate", self.path(), 2)])]
-        return [("statx", AT_FDCWD, self.path(), AT_SYMLINK_NOFOLLOW, STATX_BASIC_STATS, buffer(256))]
+        return [("statx", AT_FDCWD, self.path(), AT_SYMLINK_NOFOLLOW, STATX_BASIC_STATS,
+                 buffer(256))]
 
     def forbidden(self):
         name = self.project / ".env"

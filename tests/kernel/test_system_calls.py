@@ -31,15 +31,17 @@ I386 = {"getpid": 20, "ioctl": 54, "keyctl": 288, "unshare": 310}
 
 @on_each(engines=[*ENGINES, "landlock"])
 class Filter(SandboxTest):
+    """Files are left unrestricted, so that every engine launches on every kernel."""
+
     def test_the_deny_set_fails_with_an_errno(self):
-        with self.sandbox() as box:
+        with self.sandbox(write=None) as box:
             for _ in self.generations(box):
                 for name, arguments in DENIED.items():
                     with self.subTest(name):
                         self.assertFails(FILTERED, box.call, name, *arguments)
 
     def test_no_new_user_namespace(self):
-        with self.unconfined() as control, self.sandbox() as box:
+        with self.unconfined() as control, self.sandbox(write=None) as box:
             control.call("forked unshare", CLONE_NEWUSER)
             box.call("forked unshare", 0)
             self.assertFails(FILTERED, box.call, "forked unshare", CLONE_NEWUSER)
@@ -48,7 +50,7 @@ class Filter(SandboxTest):
             box.run("true")
 
     def test_terminal_injection_is_refused_whatever_the_high_bits(self):
-        with self.sandbox() as box:
+        with self.sandbox(write=None) as box:
             pipe = 0
             self.assertFails((errno.ENOTTY,), box.call, "ioctl", pipe, termios.TIOCGWINSZ, 0)
             for request in (termios.TIOCSTI, termios.TIOCLINUX):
@@ -58,7 +60,7 @@ class Filter(SandboxTest):
     def test_the_32_bit_entry_is_filtered_alike_or_refused(self):
         if platform.machine() != "x86_64":
             self.skipTest("only x86-64 lets a 64-bit program make 32-bit calls")
-        with self.unconfined() as control, self.sandbox() as box:
+        with self.unconfined() as control, self.sandbox(write=None) as box:
             try:
                 control.call("compat", I386["getpid"])
             except OSError:
@@ -68,6 +70,6 @@ class Filter(SandboxTest):
                 self.assertFails((*FILTERED, KILLED), box.call, "compat", I386[name], *arguments)
 
     def test_ptrace_works_among_the_commands_own_processes(self):
-        with self.sandbox() as box:
+        with self.sandbox(write=None) as box:
             trace_me = 0
             box.call("forked ptrace", trace_me, 0, 0, 0)

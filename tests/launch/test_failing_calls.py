@@ -27,7 +27,8 @@ def call_names():
 class FailingCalls(WholePolicyTest):
     def attempt_with_fault(self, number, nth):
         log = self.root / "calls"
-        reason = self.attempt(self.probe, "fault", log, self.launcher, number, str(nth), str(errno.ENOMEM))
+        reason = self.attempt(self.probe, "fault", log, self.launcher, number, str(nth),
+                              str(errno.ENOMEM))
         return reason, log.read_text().split()
 
     def test_the_policy_is_held_or_nothing_starts(self):

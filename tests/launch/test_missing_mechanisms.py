@@ -1,4 +1,4 @@
-"""Hosts that lack a mechanism, made from namespaces and filters that only the test's children get."""
+"""Hosts that lack a mechanism, made from namespaces and filters for the test's children alone."""
 
 import errno
 import shutil
@@ -91,7 +91,8 @@ class Launches(LackingHost):
         self.replace_bubblewrap("", 0o644)
         self.cover_part_of_proc()
         self.build_stack("--base", "dangerous")
-        wrapper = self.without(*CONTAINER_FILTER, *NO_MOUNTING, *NO_LANDLOCK, f"seccomp={errno.ENOSYS}")
+        wrapper = self.without(*CONTAINER_FILTER, *NO_MOUNTING, *NO_LANDLOCK,
+                               f"seccomp={errno.ENOSYS}")
         self.execute(*wrapper, *self.launch_line("touch", self.outside / "ran"), **self.as_user())
         self.assertTrue((self.outside / "ran").exists())
 

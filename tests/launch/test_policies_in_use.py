@@ -18,7 +18,8 @@ class LargeAndNested(SandboxTest):
         first, last, unlisted = (self.write(path / "file", "text")
                                  for path in (folders[0], folders[-1], self.outside / "unlisted"))
         self.build(read=folders)
-        with self.start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))) as box:
+        with self.start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE,
+                                                              (1024, 1024))) as box:
             self.assertEqual((box.read(first), box.read(last)), ("text", "text"))
             self.assertFails(UNSEEN, box.read, unlisted)
 
@@ -55,7 +56,8 @@ class LargeAndNested(SandboxTest):
 @on_each(users=OWN_USER)
 class OneStep(SandboxTest):
     def run_under(self, base, *command, policy=(), **more):
-        return self.ralc("run", "--engine", self.engine, "--base", base, *policy, "--", *command, **more)
+        return self.ralc("run", "--engine", self.engine, "--base", base, *policy, "--", *command,
+                         **more)
 
     def test_run_is_as_transparent_as_the_launcher(self):
         result = self.run_under("confined", "sh", "-c", 'echo "$1"; ls /proc/$$/fd; exit 9', "sh",
@@ -80,7 +82,8 @@ class OneStep(SandboxTest):
 
     def test_an_unlisted_command_shows_the_line_to_add(self):
         self.write("tool", "#!/bin/sh\n", 0o755)
-        self.assertRegex(self.run_under(self.profile(), "./tool", status=126).stderr, r"`\w+ .*tool")
+        self.assertRegex(self.run_under(self.profile(), "./tool", status=126).stderr,
+                         r"`\w+ .*tool")
 
     def test_a_missing_interpreter_is_named(self):
         base = self.profile(run=[SYSTEM, folder(".")])
@@ -98,7 +101,8 @@ class OneStep(SandboxTest):
         (self.home / ".gitignore_global").symlink_to("dangling")
         (self.root / "linked-home").symlink_to("home")
         self.env["HOME"] = str(self.root / "linked-home")
-        self.assertEqual(self.run_under("reasonable", "git", "config", "user.name").stdout, "Linked\n")
+        self.assertEqual(self.run_under("reasonable", "git", "config", "user.name").stdout,
+                         "Linked\n")
 
     def test_every_base_launches(self):
         for base in ("dangerous", "reasonable", "edit-only", "read-only", "minimal", "confined"):

@@ -32,7 +32,8 @@ class RealWork:
         self.write("hello.c", HELLO)
         self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(hello C)\n"
                                      "add_executable(hello hello.c)\n")
-        self.assertEqual(self.shell("cmake -B build >&2; make -j2 -C build >&2; build/hello"), "hello\n")
+        self.assertEqual(self.shell("cmake -B build >&2; make -j2 -C build >&2; build/hello"),
+                         "hello\n")
 
     def test_address_sanitizer_passes_clean_code_and_finds_a_leak(self):
         self.write("hello.c", HELLO)
@@ -53,13 +54,14 @@ class RealWork:
         self.assertRegex(output, r"(?s)Breakpoint 1, main.*hello\n.*exited normally")
 
     def test_javac_and_java(self):
-        self.write("Hello.java", """class Hello { public static void main(String[] a) throws Exception {
+        self.write("Hello.java", """
+            class Hello { public static void main(String[] a) throws Exception {
             java.io.File.createTempFile("hello", null);
             new ProcessBuilder("echo", "hello").inheritIO().start().waitFor(); } }""")
         self.assertEqual(self.shell("javac Hello.java; java Hello"), "hello\n")
 
     def test_python_venv(self):
-        output = self.shell("python3 -m venv env; env/bin/python -c 'import pip; print(pip.__file__)'")
+        output = self.shell("python3 -m venv env; env/bin/pip --version")
         self.assertIn(f"{self.project}/env/", output)
 
     def test_python_asyncio_pools_and_a_loopback_server(self):
@@ -127,7 +129,8 @@ class RealWork:
         script = ("id -un; getent hosts localhost; TZ=Europe/Paris date -d @0; date -d @0; nproc; "
                   "TERM=xterm tput colors; awk 'BEGIN { print 1 }'; python3 -c "
                   "'import ssl; print(ssl.create_default_context().cert_store_stats())'")
-        self.assertEqual(self.shell(script), self.execute("bash", "-c", script, **self.as_user()).stdout)
+        self.assertEqual(self.shell(script),
+                         self.execute("bash", "-c", script, **self.as_user()).stdout)
 
 
 @on_each(users=["user"])
@@ -153,11 +156,13 @@ class GuardedRepository(SandboxTest):
         self.write("file")
         example = shutil.copy(SOURCE_DIR / "examples/protect-git.ral", self.root)
         self.build_stack("--base", "confined", "--restrict", example)
-        guarded = self.snapshot(self.project / ".git/hooks"), (self.project / ".git/config").read_text()
+        guarded = (self.snapshot(self.project / ".git/hooks"),
+                   (self.project / ".git/config").read_text())
         self.launch("sh", "-ec", f"git add -A; {GIT} commit -qm first; git checkout -qb topic")
         for attempt in ("echo true >.git/hooks/pre-commit", "git config core.hooksPath .",
                         "mv .git/hooks .git/old", "mv .git old"):
-            self.assertNotEqual(self.launch("sh", "-c", attempt, status=None).returncode, 0, attempt)
+            self.assertNotEqual(self.launch("sh", "-c", attempt, status=None).returncode, 0,
+                                attempt)
         self.assertEqual((self.snapshot(self.project / ".git/hooks"),
                           (self.project / ".git/config").read_text()), guarded)
 

@@ -60,12 +60,14 @@ class Streams(Launches):
     def test_the_launcher_dies_by_the_commands_signal(self):
         for number in (signal.SIGHUP, signal.SIGINT, signal.SIGABRT, signal.SIGKILL, signal.SIGSEGV,
                        signal.SIGPIPE, signal.SIGTERM, signal.SIGRTMIN + 1):
-            self.assertEqual(self.launch("sh", "-c", f"kill -{number} $$", status=-number).stderr, "")
+            self.assertEqual(self.launch("sh", "-c", f"kill -{number} $$", status=-number).stderr,
+                             "")
         self.assertEqual(os.listdir(self.project), [])
 
     def test_streams_pass_through_and_can_be_opened_by_name(self):
         text = "line\n" * 100_000
-        result = self.launch("sh", "-c", "cat /dev/stdin >/dev/stdout; echo e >/dev/stderr", input=text)
+        result = self.launch("sh", "-c", "cat /dev/stdin >/dev/stdout; echo e >/dev/stderr",
+                             input=text)
         self.assertEqual((result.stdout, result.stderr), (text, "e\n"))
 
     def test_streams_may_be_files_outside_the_policy(self):
@@ -165,7 +167,8 @@ class Lifetime(Launches):
         self.launch("sh", "-c", script, timeout=PATIENCE / 4)
 
     def test_a_detached_command_outlives_the_launcher_and_stays_confined(self):
-        work = ("exec >/dev/null 2>&1; for _ in $(seq 3000); do test -e go && break; sleep 0.01; done; "
+        work = ("exec >/dev/null 2>&1; "
+                "for _ in $(seq 3000); do test -e go && break; sleep 0.01; done; "
                 "touch .env; echo $? >result; mv result done")
         self.launch("sh", "-c", work, options=["--detach"], stdout=subprocess.DEVNULL,
                     capture_output=False, timeout=PATIENCE / 4)

@@ -1,4 +1,4 @@
-"""A policy that uses every mechanism, and a check that a launch holds all of it or starts nothing."""
+"""A policy that uses every mechanism, and a check that a launch holds it or starts nothing."""
 
 import os
 import socket
@@ -61,7 +61,8 @@ class WholePolicyTest(SandboxTest):
         """Returns None if the whole policy was held, or else the launcher's reason for refusing."""
         allowed, refused, exact = self.allowed(), self.refused(), self.exact()
         requests = [*allowed, *refused, *exact]
-        result = self.execute(*wrapper, *self.launch_line(self.probe), **self.as_user(), status=None,
+        result = self.execute(*wrapper, *self.launch_line(self.probe), **self.as_user(),
+                              status=None,
                               input=b"".join(encode(*request) for request in requests).decode(),
                               pass_fds=[self.stray], timeout=PATIENCE / 4)
         replies = dict(zip(requests, (decode(line.encode())

@@ -44,8 +44,10 @@ def encode(name, *arguments):
     for argument in arguments:
         if isinstance(argument, int):
             words.append(str(int(argument)))
+        elif isinstance(argument, Word):
+            words.append(argument)
         else:
-            words.append(argument if isinstance(argument, Word) else "x" + os.fsencode(argument).hex())
+            words.append("x" + os.fsencode(argument).hex())
     return (" ".join(words) + "\n").encode()
 
 
@@ -162,7 +164,8 @@ class Probe:
         return os.fsdecode(self.data)
 
     def environment(self):
-        return dict(entry.split("=", 1) for entry in self.read("/proc/self/environ").split("\0")[:-1])
+        entries = self.read("/proc/self/environ").split("\0")[:-1]
+        return dict(entry.split("=", 1) for entry in entries)
 
     def mkdir(self, path, mode=0o777):
         self.call("mkdirat", AT_FDCWD, path, mode)

@@ -27,7 +27,7 @@ UNSEEN = (errno.ENOENT, *EXCLUDED)
 # The kernel says EBUSY of a mount point, and EXDEV of a move from one mount to another.
 IMMOVABLE = (errno.EBUSY, errno.EXDEV, errno.EPERM, *EXCLUDED)
 
-MS_RDONLY, MS_BIND, MS_REC, MS_PRIVATE = 1, 0x1000, 0x4000, 0x40000
+MS_BIND, MS_REC, MS_PRIVATE = 0x1000, 0x4000, 0x40000
 libc = ctypes.CDLL(None, use_errno=True)
 
 

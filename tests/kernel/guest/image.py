@@ -94,7 +94,8 @@ def make_disk(system, ralrun, compiler):
     for suite in ("kernel", "support"):
         shutil.rmtree(system / "tests" / suite, ignore_errors=True)
         shutil.copytree(TESTS / suite, system / "tests" / suite)
-    output_of("/usr/bin/python3", "-m", "compileall", "-q", "-s", system, "-p", "/", system / "tests")
+    output_of("/usr/bin/python3", "-m", "compileall", "-q", "-s", system, "-p", "/",
+              system / "tests")
     for name in ("build/bin", "build/tests"):
         (system / name).mkdir(parents=True, exist_ok=True)
     shutil.copy(ralrun, system / "build/bin")

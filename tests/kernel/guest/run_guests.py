@@ -60,7 +60,8 @@ def serve_guest(command: list[str], machine: Machine, system: Path, log: Path) -
                     return int(line.split()[1]) == 0
                 if line.startswith(REQUEST):
                     request = line.removeprefix(REQUEST)
-                    qemu.stdin.write(answer_guest(request, BUILD / "bin/ralc", system, machine.arch))
+                    qemu.stdin.write(answer_guest(request, BUILD / "bin/ralc", system,
+                                                  machine.arch))
                     qemu.stdin.flush()
                 else:
                     lines.write(line)
