@@ -89,6 +89,9 @@ TEST_CASE("they_agree_on_stacks_that_once_divided_them") {
   const std::pair<const char*, Stack> cases[] = {
       {"an absent allowance", {.base = {.fs = Fs{.write = {top + "/a/unmade"}}}}},
       {"one in an absent folder", {.base = {.fs = Fs{.write = {top + "/a/unmade/deeper"}}}}},
+      {"a vetoed name that is allowed as a file, off PATH",
+       {.base = {.exec = Exec{.allow = {{.text = top + "/ab/pear"}},
+                              .deny = {{Program::Shape::Name, "pear"}}}}}},
       {"a name behind a link that only the base can write",
        {.base = {.fs = Fs{.write = {top + "/bin"}}, .exec = Exec{.allow = {fig}}},
         .restrictions = {{.fs = Fs{}}}}}};

@@ -103,6 +103,9 @@ void SiteTree::markVetoes(const BoundPolicy& bound, const LinuxPlan& plan) {
         veto(folder / name);
     }
   }
+  for (const Grant& grant : bound.grants())
+    if ((grant.rights & Grant::RunFile) != 0 && names.contains(grant.path.name()))
+      veto(grant.path);
   for (const VetoedFile& file : plan.vetoed)
     veto(bound.policy().anchors[file.anchor] / file.subpath);
 }
