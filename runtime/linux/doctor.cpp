@@ -70,7 +70,7 @@ std::string tryLandlock() {
   layout.handledRights = landlock::execute;
   const Ruleset ruleset(layout);
   renouncePrivileges();
-  ruleset.enforce();
+  enforceRuleset(ruleset.descriptor());
   return "ABI " + std::to_string(landlockAbi());
 }
 
@@ -90,9 +90,8 @@ std::string tryEngine(Engine engine) {
   const LiveFileSystem files;
   const BoundPolicy bound(projection, files);
   const LinuxPlan plan{seccomp::assemble(liveArch(), {})};
-  Session session(bound, plan, {.task = Task::Probe, .signals = SignalState::takeOver()}, {},
-                  nullptr);
-  session.start(engine);
+  Session session(bound.policy(), plan, engine);
+  session.start(bound, {Task::Probe}, {}, nullptr);
   if (session.wait() != 0)
     throw Error("the confined process failed");
   return engine == Engine::Bwrap ? printable(findBubblewrap(bound).text()) : "";

@@ -10,6 +10,7 @@
 #include "runtime/posix/live_file_system.h"
 
 #include <csignal>
+#include <memory>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -30,78 +31,71 @@ bool secureStreams() {
   return folder;
 }
 
-Artifact readArtifact(const LaunchOptions& options, const Path& directory,
-                      const FileSystem& files) {
+Artifact readArtifact(const LaunchOptions& options) {
+  const bool streamIsFolder = secureStreams();
   const Descriptor file(
       options.artifactFd
           ? *options.artifactFd
           : check(open(options.artifact.c_str(), O_RDONLY | O_CLOEXEC), "open", options.artifact));
   if (options.artifactFd)
     lseek(file.get(), 0, SEEK_SET);
-  Artifact artifact =
-      openArtifact(readAll(file.get(), options.artifact), options, directory, files);
+  Artifact artifact = openArtifact(readAll(file.get(), options.artifact), options,
+                                   options.cwd ? workingDirectory() : Path(), LiveFileSystem());
   if (const Arch arch = artifact.projection.policy.arch; arch != liveArch())
     throw Error("the artifact was built for " + std::string(nameOf(arch)) +
                 "; build it with --arch " + std::string(nameOf(liveArch())));
+  if (streamIsFolder && artifact.projection.policy.confines())
+    throw Error("a standard stream is a folder, which would lead out of the sandbox");
   return artifact;
 }
 
-/// An artifact bound to this machine, and the folder in which its command starts.
+/// The sandbox is begun first, so that the kernel makes its namespaces while the policy is bound.
 class Launch {
 public:
-  explicit Launch(const LaunchOptions& options)
-      : options_(options), streamIsFolder_(secureStreams()), origin_(workingDirectory()),
-        artifact_(readArtifact(options, origin_, files_)),
-        plan_(fromWire<LinuxPlan>(artifact_.plan)),
-        bound_(std::move(artifact_.projection), files_, nullptr,
+  Launch(const LaunchOptions& options, Artifact artifact, Task task, int spawnRequests = -1,
+         int recheckRequests = -1)
+      : options_(options), plan_(fromWire<LinuxPlan>(artifact.plan)),
+        session_(task != Task::Execute || artifact.projection.policy.confines()
+                     ? std::make_unique<Session>(artifact.projection.policy, plan_, options.engine,
+                                                 spawnRequests, recheckRequests)
+                     : nullptr),
+        origin_(workingDirectory()),
+        bound_(std::move(artifact.projection), files_, nullptr,
                ownFiles(options.artifact, origin_,
-                        Path::parse(readLinkAt(AT_FDCWD, "/proc/self/exe")))) {
+                        Path::parse(readLinkAt(AT_FDCWD, "/proc/self/exe")))),
+        job_{task} {
     const Resolution start = bound_.resolver().resolve(origin_, options.chdir.value_or("."));
     if (options.chdir && start.status.kind != FileKind::Folder)
       throw Error("--chdir '" + printable(*options.chdir) + "' is not a folder");
-    request_.directory = sandbox_.command.directory = start.real;
+    request_.directory = job_.command.directory = start.real;
     request_.links = start.links;
     checkStartingFolder(bound_, start.real);
-    if (streamIsFolder_ && bound_.policy().confines())
-      throw Error("a standard stream is a folder, which would lead out of the sandbox");
   }
 
-  [[noreturn]] void execute() {
+  [[noreturn]] void execute(Detachment* detachment) {
     if (options_.report)
       report_.emplace(bound_, *options_.report, origin_);
     admitCommand();
-    sandbox_.command.environment = confinedEnvironment(environ, bound_, bound_.resolver());
+    job_.command.environment = confinedEnvironment(environ, bound_, bound_.resolver());
     if (options_.chdir)
-      for (std::string& entry : sandbox_.command.environment)
+      for (std::string& entry : job_.command.environment)
         if (entry.starts_with("PWD="))
           entry = "PWD=" + request_.directory.text();
-    if (options_.detach)
-      detachment_.emplace();
-    try {
-      if (bound_.policy().confines())
-        supervise();
+    if (!session_)
       becomeCommand();
-    } catch (const Error& error) {
-      if (detachment_ && detachment_->fail(error))
-        _exit(error.exitStatus());
-      throw;
-    }
+    supervise(detachment);
   }
 
-  [[noreturn]] void serve(int spawnRequests, int recheckRequests) {
+  [[noreturn]] void serve() {
     if (!options_.command.empty())
       admitCommand();
-    sandbox_.task = Task::Serve;
-    sandbox_.spawnRequests = spawnRequests;
-    sandbox_.recheckRequests = recheckRequests;
     supervise();
   }
 
   [[noreturn]] void probe() {
-    sandbox_.task = Task::Probe;
     const std::string requests = readAll(STDIN_FILENO, "the requests");
     for (const std::string_view request : split(requests, '\0'))
-      sandbox_.command.arguments.push_back(probeFor(request));
+      job_.command.arguments.push_back(probeFor(request));
     supervise();
   }
 
@@ -111,9 +105,9 @@ private:
     try {
       const Program program = admitProgram(bound_, word, request_.directory);
       request_.links.insert(request_.links.end(), program.links.begin(), program.links.end());
-      sandbox_.command.spelling = program.spelling;
-      sandbox_.command.real = program.real;
-      sandbox_.command.arguments = options_.command;
+      job_.command.spelling = program.spelling;
+      job_.command.real = program.real;
+      job_.command.arguments = options_.command;
     } catch (const Error&) {
       reportRefusedCommand(word);
       throw;
@@ -156,30 +150,27 @@ private:
   [[noreturn]] void becomeCommand() {
     if (report_)
       report_->write(options_.command);
-    Execution execution(sandbox_.command, {});
+    Execution execution(job_.command, {});
     execution.attempt();
     throw execution.failure();
   }
 
-  [[noreturn]] void supervise() {
-    sandbox_.signals = SignalState::takeOver();
-    std::optional<Session> session(std::in_place, bound_, plan_, std::move(sandbox_),
-                                   std::move(request_), report_ ? &*report_ : nullptr);
-    session->start(options_.engine);
-    if (detachment_)
-      detachment_->announce();
+  [[noreturn]] void supervise(Detachment* detachment = nullptr) {
+    session_->start(bound_, std::move(job_), std::move(request_), report_ ? &*report_ : nullptr);
+    if (detachment)
+      detachment->announce();
     int status = 0;
     try {
-      status = session->wait();
+      status = session_->wait();
     } catch (const Error&) {
-      session.reset();
+      session_.reset();
       writeReport();
       throw;
     }
     // The script that started the launcher should hear of a Ctrl-C that only the command got.
-    const bool interrupted = session->hadTerminal() && WIFSIGNALED(status) &&
+    const bool interrupted = session_->hadTerminal() && WIFSIGNALED(status) &&
                              (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGQUIT);
-    session.reset();
+    session_.reset();
     writeReport();
     exitLike(status, interrupted);
   }
@@ -190,30 +181,38 @@ private:
   }
 
   const LaunchOptions& options_;
-  LiveFileSystem files_;
-  bool streamIsFolder_;
-  Path origin_;
-  Artifact artifact_;
   LinuxPlan plan_;
+  std::unique_ptr<Session> session_; ///< Null for a command that is simply executed.
+  LiveFileSystem files_;
+  Path origin_;
   BoundPolicy bound_;
+  Job job_;
   LayoutRequest request_;
-  Sandbox sandbox_;
   std::optional<Report> report_;
-  std::optional<Detachment> detachment_;
 };
 
 } // namespace
 
 void launch(const LaunchOptions& options) {
-  Launch(options).execute();
+  Artifact artifact = readArtifact(options);
+  if (!options.detach)
+    Launch(options, std::move(artifact), Task::Execute).execute(nullptr);
+  Detachment detachment;
+  try {
+    Launch(options, std::move(artifact), Task::Execute).execute(&detachment);
+  } catch (const Error& error) {
+    if (detachment.fail(error))
+      _exit(error.exitStatus());
+    throw;
+  }
 }
 
 void serve(const LaunchOptions& options, int spawnRequests, int recheckRequests) {
-  Launch(options).serve(spawnRequests, recheckRequests);
+  Launch(options, readArtifact(options), Task::Serve, spawnRequests, recheckRequests).serve();
 }
 
 void probe(const LaunchOptions& options) {
-  Launch(options).probe();
+  Launch(options, readArtifact(options), Task::Probe).probe();
 }
 
 } // namespace ral

@@ -22,25 +22,36 @@ enum class Task : std::uint8_t {
   Probe    ///< Try the requests in the command's arguments.
 };
 
-/// Everything that the sandbox's first process needs, decided outside.
-struct Sandbox {
+/// What is known as soon as the artifact is open. An engine can start on it while the launcher is
+/// still binding the policy.
+struct Enclosure {
   Engine engine = Engine::Native;
   bool confines = true; ///< False for a warm sandbox of a policy that restricts nothing.
-  Layout layout;
-  std::string seccomp;
   bool offline = false;
   bool restrictsFs = false;
-  bool reports = false;
-  Task task = Task::Execute;
-  Command command;
-  std::string temporaryFolder; ///< For `TMPDIR`, where the command has none that it can write.
+  std::string seccomp;
   SignalState signals;
-  bool takesTerminal = false;
 
   // Inherited descriptors, or -1.
   std::int32_t terminal = -1;
   std::int32_t spawnRequests = -1;
   std::int32_t recheckRequests = -1;
+};
+
+/// The confined process's orders.
+struct Job {
+  Task task = Task::Execute;
+  Command command;
+  std::string temporaryFolder; ///< For `TMPDIR`, where the command has none that it can write.
+  std::string traps;           ///< The supervisor's seccomp program; empty if there is none.
+};
+
+/// The rest of what the sandbox's first process needs, sent once it has been decided outside.
+struct Sandbox {
+  Layout layout;
+  Job job;
+  bool reports = false;
+  bool takesTerminal = false;
 };
 
 /// What passes between the launcher, the sandbox's first process and the command's process.
@@ -109,17 +120,34 @@ void transfer(Wire& wire, Rule& rule) {
 }
 } // namespace landlock
 
-/// For re-entry under bubblewrap, which has made the mounts by then.
+template <class Wire>
+void transfer(Wire& wire, Mount& mount) {
+  wire.bounded(mount.kind, Mount::Kind::Bind);
+  wire(mount.at, mount.text, mount.folder, mount.makesPoint, mount.writable, mount.noExec,
+       mount.devices, mount.standard, mount.floor);
+}
+
+template <class Wire>
+void transfer(Wire& wire, Enclosure& enclosure) {
+  wire.bounded(enclosure.engine, Engine::Landlock);
+  wire(enclosure.confines, enclosure.offline, enclosure.restrictsFs, enclosure.seccomp,
+       enclosure.signals.blocked, enclosure.signals.ignoresChildren, enclosure.terminal,
+       enclosure.spawnRequests, enclosure.recheckRequests);
+}
+
+template <class Wire>
+void transfer(Wire& wire, Job& job) {
+  wire.bounded(job.task, Task::Probe);
+  wire(job.command, job.temporaryFolder, job.traps);
+}
+
 template <class Wire>
 void transfer(Wire& wire, Sandbox& sandbox) {
   Layout& layout = sandbox.layout;
-  wire.bounded(sandbox.engine, Engine::Landlock);
-  wire.bounded(sandbox.task, Task::Probe);
-  wire(layout.holds, layout.guardsCreation, layout.guardsRemoval, layout.assistsRenames,
-       layout.handledRights, layout.landlockRules, layout.unruled);
-  wire(sandbox.seccomp, sandbox.offline, sandbox.reports, sandbox.command, sandbox.temporaryFolder,
-       sandbox.signals.blocked, sandbox.signals.ignoresChildren, sandbox.takesTerminal,
-       sandbox.terminal, sandbox.spawnRequests, sandbox.recheckRequests);
+  wire(layout.mounts, layout.holds, layout.pins, layout.creatable, layout.guardsCreation,
+       layout.guardsRemoval, layout.assistsRenames, layout.handledRights, layout.landlockRules,
+       layout.unruled);
+  wire(sandbox.job, sandbox.reports, sandbox.takesTerminal);
 }
 
 } // namespace ral

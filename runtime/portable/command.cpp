@@ -23,7 +23,6 @@ std::string spellingOnPath(Resolver& resolver, const std::string& word, const Re
 }
 
 void admitInterpreters(const BoundPolicy& bound, Resolver& resolver, const Path& program) {
-  const std::size_t carriers = carriersOf(program, bound.judge(), resolver).size();
   Path script = program;
   for (std::size_t hop = 0; hop < maxInterpreterHops; ++hop) {
     const std::optional<Path> named = interpreterOf(script, resolver.files());
@@ -38,8 +37,9 @@ void admitInterpreters(const BoundPolicy& bound, Resolver& resolver, const Path&
     const auto supports = [&](const Grant& grant) {
       return grant.basis == Grant::Basis::Support && grant.path == interpreter.real;
     };
-    if (decision.excluded() || (!decision.supported() && hop >= carriers &&
-                                std::ranges::none_of(bound.grants(), supports)))
+    if (decision.excluded() ||
+        (!decision.supported() && hop >= carriersOf(program, bound.judge(), resolver).size() &&
+         std::ranges::none_of(bound.grants(), supports)))
       throw refusal(lead + "\n", bound, interpreter);
     script = interpreter.real;
   }

@@ -15,6 +15,14 @@
 namespace ral {
 namespace {
 
+/// Anything but an answer about the file itself, such as a lack of memory, must not pass for one.
+void expectAnswer(const Path& path) {
+  constexpr int answers[] = {ENOENT,       ENOTDIR, EACCES, EPERM,  ELOOP,
+                             ENAMETOOLONG, EINVAL,  ENXIO,  EISDIR, ESPIPE};
+  if (std::ranges::count(answers, errno) == 0)
+    failSystem("examine", path.text());
+}
+
 struct CloseFolder {
   void operator()(DIR* folder) const { closedir(folder); }
 };
@@ -46,6 +54,7 @@ FileStatus LiveFileSystem::status(const Path& path) const {
   struct stat status{};
   if (lstat(path.c_str(), &status) == 0)
     return {kindOfMode(status.st_mode), S_ISREG(status.st_mode) && (status.st_mode & 0111) != 0};
+  expectAnswer(path);
   const bool impossible = errno == ENAMETOOLONG && path.text().size() < PATH_MAX;
   return {errno == ENOENT || errno == ENOTDIR || impossible ? FileKind::Absent : FileKind::Unknown};
 }
@@ -53,15 +62,19 @@ FileStatus LiveFileSystem::status(const Path& path) const {
 std::optional<std::string> LiveFileSystem::linkText(const Path& path) const {
   char text[PATH_MAX];
   const ssize_t length = readlink(path.c_str(), text, sizeof text);
-  if (length < 0)
+  if (length < 0) {
+    expectAnswer(path);
     return std::nullopt;
+  }
   return std::string(text, static_cast<std::size_t>(length));
 }
 
 std::optional<std::vector<FolderEntry>> LiveFileSystem::list(const Path& folder) const {
   const std::unique_ptr<DIR, CloseFolder> stream(opendir(folder.c_str()));
-  if (!stream)
+  if (!stream) {
+    expectAnswer(folder);
     return std::nullopt;
+  }
   std::vector<FolderEntry> entries;
   errno = 0;
   while (const dirent* entry = readdir(stream.get())) {
@@ -71,8 +84,10 @@ std::optional<std::vector<FolderEntry>> LiveFileSystem::list(const Path& folder)
                                                            : kindOfMode(DTTOIF(entry->d_type))});
     errno = 0;
   }
-  if (errno != 0)
+  if (errno != 0) {
+    expectAnswer(folder);
     return std::nullopt;
+  }
   std::ranges::sort(entries, {}, &FolderEntry::name);
   return entries;
 }
@@ -81,7 +96,9 @@ std::string LiveFileSystem::head(const Path& file, std::size_t limit) const {
   const Descriptor fd(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
   std::string bytes(limit, '\0');
   // `pread` fails on a pipe or a terminal, so nothing is taken from one.
-  const ssize_t count = fd ? pread(fd.get(), bytes.data(), limit, 0) : 0;
+  const ssize_t count = fd ? pread(fd.get(), bytes.data(), limit, 0) : -1;
+  if (count < 0)
+    expectAnswer(file);
   bytes.resize(count < 0 ? 0 : static_cast<std::size_t>(count));
   return bytes;
 }

@@ -1,6 +1,5 @@
 #include "runtime/linux/engines/engine.h"
 #include "runtime/linux/inside/init.h"
-#include "runtime/linux/supervisor/traps.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/portable/linux/bwrap_arguments.h"
 #include "runtime/portable/text.h"
@@ -20,14 +19,14 @@ constexpr off_t largestCopy = 1 << 16;
 
 /// What bubblewrap changes on the way, for the first process to put back.
 struct Entry {
-  Sandbox sandbox;
+  Enclosure enclosure;
   std::uint64_t openFiles = 0;
   std::vector<std::int32_t> closedStreams;
 };
 
 template <class Wire>
 void transfer(Wire& wire, Entry& entry) {
-  wire(entry.sandbox, entry.openFiles, entry.closedStreams);
+  wire(entry.enclosure, entry.openFiles, entry.closedStreams);
 }
 
 /// The command line of a bubblewrap, and the descriptors that it names.
@@ -73,11 +72,12 @@ private:
   std::vector<Descriptor> passed_;
 };
 
-[[noreturn]] void becomeBubblewrap(const Sandbox& sandbox, const Path& bubblewrap, bool mountsProc,
-                                   const Channel& inner) {
-  closeAllExcept({inner.fd(), sandbox.terminal, sandbox.spawnRequests, sandbox.recheckRequests});
+[[noreturn]] void becomeBubblewrap(const Enclosure& enclosure, const Sandbox& sandbox,
+                                   const Path& bubblewrap, bool mountsProc, const Channel& inner) {
+  closeAllExcept(
+      {inner.fd(), enclosure.terminal, enclosure.spawnRequests, enclosure.recheckRequests});
   for (const int fd :
-       {inner.fd(), sandbox.terminal, sandbox.spawnRequests, sandbox.recheckRequests})
+       {inner.fd(), enclosure.terminal, enclosure.spawnRequests, enclosure.recheckRequests})
     if (fd >= 0)
       check(fcntl(fd, F_SETFD, 0), "pass a descriptor to bubblewrap");
   rlimit files{};
@@ -96,7 +96,7 @@ private:
   const std::string selfFd = invocation.pass(std::move(self));
   const std::string program = mountsProc ? "/proc/self/fd/" + selfFd : "/proc/ralrun";
   Descriptor hostProc = openAt(AT_FDCWD, "/proc", O_PATH);
-  const BwrapSettings settings{sandbox.offline, mountsProc, ownsProcKnobs(hostProc.get())};
+  const BwrapSettings settings{enclosure.offline, mountsProc, ownsProcKnobs(hostProc.get())};
   for (const BwrapOption& option : bwrapOptions(sandbox.layout, settings)) {
     if (!mountsProc && option == BwrapOption{"--remount-ro", "/proc"})
       invocation.add({"--ro-bind-fd", selfFd, program});
@@ -109,7 +109,7 @@ private:
       invocation.add(option);
   }
   // To see into a process that has made itself undumpable, and to keep the command from having it.
-  if (needsSupervisor(sandbox))
+  if (!sandbox.job.traps.empty())
     invocation.add({"--cap-add", "CAP_SYS_PTRACE", "--cap-add", "CAP_SETPCAP"});
   // The supervisor needs some /proc, and keeps this one from the command.
   const std::string proc = mountsProc ? "-1" : invocation.pass(std::move(hostProc));
@@ -137,10 +137,11 @@ Path findBubblewrap(const BoundPolicy& bound) {
   throw Error("bubblewrap is not installed\n  install the `bubblewrap` package, 0.8 or later");
 }
 
-Running startBwrap(const Sandbox& sandbox, const Path& bubblewrap, bool mountsProc) {
+Running startBwrap(const Enclosure& enclosure, const Sandbox& sandbox, const Path& bubblewrap,
+                   bool mountsProc) {
   auto [outer, inner] = Channel::pair();
   Descriptor complaints = memoryFile("bwrap", "");
-  Entry entry{sandbox};
+  Entry entry{enclosure};
   rlimit files{};
   check(getrlimit(RLIMIT_NOFILE, &files), "read the limit on open files");
   entry.openFiles = files.rlim_cur;
@@ -154,7 +155,7 @@ Running startBwrap(const Sandbox& sandbox, const Path& bubblewrap, bool mountsPr
       // Bubblewrap outlives the command, and must not keep the caller's pipes open.
       for (int stream = 0; stream < 3; ++stream)
         check(dup2(complaints.get(), stream), "redirect bubblewrap's output");
-      becomeBubblewrap(sandbox, bubblewrap, mountsProc, inner);
+      becomeBubblewrap(enclosure, sandbox, bubblewrap, mountsProc, inner);
     } catch (const Error& error) {
       writeAll(STDERR_FILENO, error.what());
       _exit(error.exitStatus());
@@ -164,7 +165,7 @@ Running startBwrap(const Sandbox& sandbox, const Path& bubblewrap, bool mountsPr
   const int streams[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
   if (!outer.send(entry, streams))
     shutdown(outer.fd(), SHUT_WR);
-  return {child, std::move(outer), std::move(complaints)};
+  return {child, std::move(outer), true, std::move(complaints)};
 }
 
 void enterFromBwrap(const Channel& launcher, Descriptor hostProc) {
@@ -182,7 +183,7 @@ void enterFromBwrap(const Channel& launcher, Descriptor hostProc) {
   check(getrlimit(RLIMIT_NOFILE, &files), "restore the limit on open files");
   files.rlim_cur = entry->openFiles;
   check(setrlimit(RLIMIT_NOFILE, &files), "restore the limit on open files");
-  runInit(entry->sandbox, launcher, std::move(hostProc));
+  runInit(entry->enclosure, launcher, std::move(hostProc));
 }
 
 } // namespace ral

@@ -7,16 +7,18 @@
 
 namespace ral {
 
-/// A sandbox that an engine has set going. Whether its command starts, `channel` will tell.
+/// A sandbox that an engine has set going. It waits on `channel` for its `Sandbox`.
 struct Running {
   pid_t child = -1;
   Channel channel;
+  bool hasPidNamespace = true;
   Descriptor complaints; ///< What bubblewrap has printed.
 };
 
-Running startNative(const Sandbox& sandbox);
-Running startLandlock(const Sandbox& sandbox);
-Running startBwrap(const Sandbox& sandbox, const Path& bubblewrap, bool mountsProc);
+Running startNative(const Enclosure& enclosure);
+Running startLandlock(const Enclosure& enclosure);
+Running startBwrap(const Enclosure& enclosure, const Sandbox& sandbox, const Path& bubblewrap,
+                   bool mountsProc);
 
 /// The bubblewrap on `PATH` or in `/usr/bin` that the confined command could not have put there.
 Path findBubblewrap(const BoundPolicy& bound);

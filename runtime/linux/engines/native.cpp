@@ -34,7 +34,7 @@ bool settingIs(const char* name, char value) {
 
 } // namespace
 
-Running startNative(const Sandbox& sandbox) {
+Running startNative(const Enclosure& enclosure) {
   auto [outer, inner] = Channel::pair();
   const uid_t user = geteuid();
   const gid_t group = getegid();
@@ -54,7 +54,7 @@ Running startNative(const Sandbox& sandbox) {
     inner.send(Message::failure(error));
     _exit(0);
   }
-  runInit(sandbox, inner);
+  runInit(enclosure, inner);
 }
 
 std::string adviceOnUserNamespaces(int error) {

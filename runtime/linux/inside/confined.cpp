@@ -3,19 +3,17 @@
 #include "runtime/linux/inside/execution.h"
 #include "runtime/linux/inside/prober.h"
 #include "runtime/linux/inside/spawner.h"
-#include "runtime/linux/supervisor/traps.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/linux/system/capabilities.h"
+#include "runtime/linux/system/landlock.h"
 #include "runtime/linux/system/seccomp.h"
 #include "runtime/portable/linux/seccomp.h"
 #include "runtime/posix/live_file_system.h"
 
 #include <cerrno>
-#include <csignal>
 #include <net/if.h>
 #include <sched.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -36,14 +34,14 @@ void makeNamespaces(bool offline) {
 }
 
 /// With no namespace, the sockets that Landlock cannot keep from the host are not to be had at all.
-std::vector<seccomp::Filter> socketFilters(const Sandbox& sandbox) {
+std::vector<seccomp::Filter> socketFilters(const Enclosure& enclosure) {
   using namespace seccomp;
   using enum Condition::Test;
   const int abi = landlockAbi();
-  const bool localEscapes = (sandbox.restrictsFs && abi < 9) || (sandbox.offline && abi < 6);
+  const bool localEscapes = (enclosure.restrictsFs && abi < 9) || (enclosure.offline && abi < 6);
   std::vector<Filter> filters{
       {SYS_socket, localEscapes ? failWith(accessDenied) : allow, {Equals, 0, AF_UNIX}}};
-  if (sandbox.offline)
+  if (enclosure.offline)
     filters.push_back({SYS_socket, failWith(accessDenied)});
   // Only a datagram pair can be aimed elsewhere. No other type of local socket has this bit.
   if (localEscapes)
@@ -51,56 +49,54 @@ std::vector<seccomp::Filter> socketFilters(const Sandbox& sandbox) {
   return filters;
 }
 
-/// Returns the supervisor's listener, if there is to be one.
-Descriptor loadFilters(const Sandbox& sandbox) {
-  loadFilter(sandbox.seccomp);
-  if (sandbox.engine == Engine::Landlock)
-    loadFilter(seccomp::assemble(liveArch(), socketFilters(sandbox)));
-  const std::vector<seccomp::Filter> traps = trapsOf(sandbox);
-  return traps.empty() ? Descriptor() : loadNotifyingFilter(seccomp::assemble(liveArch(), traps));
-}
-
-void confine(const Sandbox& sandbox, const Ruleset* ruleset, const Channel& gate) {
-  const bool native = sandbox.engine == Engine::Native;
-  closeAllExcept({gate.fd(), ruleset ? ruleset->fd() : -1, sandbox.spawnRequests});
-  if (native)
-    makeNamespaces(sandbox.offline);
-  Descriptor listener;
-  if (sandbox.confines) {
+void enclose(const Enclosure& enclosure) {
+  if (enclosure.engine == Engine::Native)
+    makeNamespaces(enclosure.offline);
+  if (enclosure.confines) {
     const rlimit none{0, 0};
     check(setrlimit(RLIMIT_CORE, &none), "switch off core dumps");
     renouncePrivileges();
-    listener = loadFilters(sandbox);
+    loadFilter(enclosure.seccomp);
   }
-  // No pid namespace ends this process along with its parent.
-  if (sandbox.engine == Engine::Landlock)
-    check(prctl(PR_SET_PDEATHSIG, SIGKILL), "tie the command to its launcher");
+  if (enclosure.confines && enclosure.engine == Engine::Landlock)
+    loadFilter(seccomp::assemble(liveArch(), socketFilters(enclosure)));
+}
 
-  const int passed[] = {listener.get()};
-  if (!gate.send(Message{}, std::span(passed, listener ? 1 : 0)) || !gate.receive<Message>())
+Job confine(const Enclosure& enclosure, const Channel& gate) {
+  closeAllExcept({gate.fd(), enclosure.spawnRequests});
+  enclose(enclosure);
+
+  std::vector<Descriptor> ruleset;
+  std::optional<Job> job = gate.receive<Job>(&ruleset);
+  const Descriptor listener =
+      job && !job->traps.empty() ? loadNotifyingFilter(job->traps) : Descriptor();
+  const std::optional<Message> release =
+      job && gate.send(Message{}, listener) ? gate.receive<Message>() : std::nullopt;
+  if (!job || !release || static_cast<std::size_t>(release->value) != ruleset.size())
     throw Error("lost touch with the sandbox's first process");
-  if (native) // The root came from the first process, with which it has been shared until now.
+  if (enclosure.engine == Engine::Native) // The new root came by sharing it with the first process.
     check(unshare(CLONE_FS), "leave the first process's directory");
-  if (ruleset)
-    ruleset->enforce();
+  if (!ruleset.empty())
+    enforceRuleset(ruleset.front());
+  return std::move(*job);
 }
 
 } // namespace
 
-void runConfined(const Sandbox& sandbox, const Ruleset* ruleset, Channel gate) {
+void runConfined(const Enclosure& enclosure, Channel gate) {
   try {
-    confine(sandbox, ruleset, gate);
-    if (sandbox.task == Task::Execute) {
-      Execution execution(sandbox.command, sandbox.temporaryFolder);
-      sandbox.signals.restore();
+    const Job job = confine(enclosure, gate);
+    if (job.task == Task::Execute) {
+      Execution execution(job.command, job.temporaryFolder);
+      enclosure.signals.restore();
       execution.attempt();
       throw execution.failure();
     }
     gate.close();
-    if (sandbox.task == Task::Serve)
-      serveSpawns(Channel(Descriptor(sandbox.spawnRequests)), sandbox.temporaryFolder);
+    if (job.task == Task::Serve)
+      serveSpawns(Channel(Descriptor(enclosure.spawnRequests)), job.temporaryFolder);
     else
-      answerProbes(sandbox.command.arguments);
+      answerProbes(job.command.arguments);
     _exit(0);
   } catch (const Error& error) {
     gate.send(Message::failure(error));

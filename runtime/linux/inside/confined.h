@@ -2,12 +2,12 @@
 
 #include "runtime/linux/sandbox.h"
 #include "runtime/linux/system/channel.h"
-#include "runtime/linux/system/landlock.h"
 
 namespace ral {
 
 /// The life of the process that is to be confined. It does its share of the set-up while the first
-/// process makes the mounts, says `Ready` through `gate`, and goes on when that answers `Ready`.
-[[noreturn]] void runConfined(const Sandbox& sandbox, const Ruleset* ruleset, Channel gate);
+/// process makes the mounts. Through `gate` it gets its `Job` and the Landlock ruleset, answers
+/// `Ready` with the supervisor's listener, and goes on when that is answered in turn.
+[[noreturn]] void runConfined(const Enclosure& enclosure, Channel gate);
 
 } // namespace ral

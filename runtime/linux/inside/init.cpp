@@ -4,12 +4,14 @@
 #include "runtime/linux/inside/keeper.h"
 #include "runtime/linux/supervisor/supervisor.h"
 #include "runtime/linux/system/capabilities.h"
+#include "runtime/linux/system/landlock.h"
 
 #include <cerrno>
 #include <csignal>
 #include <poll.h>
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,8 +23,9 @@ using Kind = Message::Kind;
 
 class Init {
 public:
-  Init(const Sandbox& sandbox, const Channel& launcher)
-      : sandbox_(sandbox), launcher_(launcher), rechecks_(Descriptor(sandbox.recheckRequests)) {}
+  Init(const Enclosure& enclosure, const Channel& launcher)
+      : enclosure_(enclosure), launcher_(launcher),
+        rechecks_(Descriptor(enclosure.recheckRequests)) {}
 
   /// The command's wait status; nothing if the launcher or the library has gone.
   std::optional<int> run(Descriptor hostProc) {
@@ -52,43 +55,53 @@ public:
 
 private:
   void setUp(Descriptor hostProc) {
-    const bool native = sandbox_.engine == Engine::Native;
-    std::optional<Ruleset> ruleset;
-    if (sandbox_.confines)
-      ruleset.emplace(sandbox_.layout);
-    startConfined(ruleset ? &*ruleset : nullptr);
-
-    if (native && needsSupervisor(sandbox_))
-      hostProc = openAt(AT_FDCWD, "/proc", O_PATH);
+    startConfined();
+    const bool native = enclosure_.engine == Engine::Native;
+    std::optional<FileSystems> fresh;
     if (native)
-      mounts_.emplace(sandbox_.layout);
-    if (ruleset)
-      ruleset->addRules(sandbox_.layout);
+      fresh.emplace();
+    std::optional<Sandbox> decided = launcher_.receive<Sandbox>();
+    if (!decided)
+      throw Error("the launcher has given up");
+    sandbox_ = std::move(*decided);
+    const Layout& layout = sandbox_.layout;
+    const bool supervises = !sandbox_.job.traps.empty();
+    const Ruleset ruleset = enclosure_.confines ? Ruleset(layout) : Ruleset();
+    if (!gate_.send(sandbox_.job, ruleset.descriptor()))
+      shutdown(gate_.fd(), SHUT_WR); // Its reason, if it has failed, is read below.
+
+    if (native && supervises)
+      hostProc = openAt(AT_FDCWD, "/proc", O_PATH);
+    if (fresh)
+      mounts_.emplace(layout, std::move(*fresh));
+    ruleset.addRules(layout);
 
     std::vector<Descriptor> listener;
     expectReady(&listener);
     if (native)
       joinCommandsNamespaces();
-    if (sandbox_.engine != Engine::Landlock)
+    if (enclosure_.engine != Engine::Landlock)
       lowerCapabilities();
-    keeper_.emplace(sandbox_.layout, mounts_ ? &*mounts_ : nullptr);
-    if (needsSupervisor(sandbox_)) {
+    keeper_.emplace(layout, mounts_ ? &*mounts_ : nullptr);
+    if (supervises) {
       if (listener.empty())
         throw Error("cannot receive the supervisor's listener");
-      supervisor_.emplace(sandbox_, std::move(listener.front()), std::move(hostProc), *keeper_,
-                          mounts_ ? &*mounts_ : nullptr, launcher_);
+      supervisor_.emplace(enclosure_, sandbox_, std::move(listener.front()), std::move(hostProc),
+                          *keeper_, mounts_ ? &*mounts_ : nullptr, launcher_);
     }
     if (sandbox_.takesTerminal)
-      tcsetpgrp(sandbox_.terminal, command_);
-    if (!gate_.send(Message{}))
+      tcsetpgrp(enclosure_.terminal, command_);
+    // The kernel drops a descriptor that it cannot deliver, so the command is told to expect one.
+    if (!gate_.send(Message{Kind::Ready, ruleset.descriptor() ? 1 : 0}))
       failSystem("release the command");
   }
 
-  void startConfined(const Ruleset* ruleset) {
+  void startConfined() {
     auto [mine, theirs] = Channel::pair();
-    command_ = check(forkWith(sandbox_.engine == Engine::Native ? CLONE_FS : 0), "start a process");
+    command_ =
+        check(forkWith(enclosure_.engine == Engine::Native ? CLONE_FS : 0), "start a process");
     if (command_ == 0)
-      runConfined(sandbox_, ruleset, std::move(theirs));
+      runConfined(enclosure_, std::move(theirs));
     gate_ = std::move(mine);
     // The command has this process's user, and must not reach its memory or descriptors.
     check(prctl(PR_SET_DUMPABLE, 0), "shield the sandbox's first process");
@@ -96,8 +109,8 @@ private:
     check(setpgid(command_, command_), "make the command's process group");
     // Only the command may keep its caller's pipes open.
     releaseStreams({STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, launcher_.fd());
-    if (sandbox_.spawnRequests >= 0)
-      close(sandbox_.spawnRequests);
+    if (enclosure_.spawnRequests >= 0)
+      close(enclosure_.spawnRequests);
   }
 
   void expectReady(std::vector<Descriptor>* passed) {
@@ -108,7 +121,7 @@ private:
 
   /// Otherwise `/proc/1/net` would describe the host's network.
   void joinCommandsNamespaces() const {
-    if (!sandbox_.offline)
+    if (!enclosure_.offline)
       return;
     const Descriptor process(check(syscall(SYS_pidfd_open, command_, 0), "go offline"));
     check(setns(process.get(), CLONE_NEWNET), "go offline");
@@ -128,7 +141,7 @@ private:
         reap();
       else if (signal->number == SIGIO && signal->fromKernel && keeper_)
         keeper_->recheck();
-      else if (signal->sender == 0 || sandbox_.engine == Engine::Landlock)
+      else if (signal->sender == 0 || enclosure_.engine == Engine::Landlock)
         witnessed_ |= setOf(signal->number);
     }
   }
@@ -152,7 +165,7 @@ private:
     if (!message)
       return false;
     if (message->kind == Kind::TakeTerminal) {
-      tcsetpgrp(sandbox_.terminal, command_);
+      tcsetpgrp(enclosure_.terminal, command_);
       return true;
     }
     // This process is in the launcher's group, so it has a copy of what was sent to that group.
@@ -170,10 +183,11 @@ private:
       return false;
     if (keeper_)
       keeper_->recheck();
-    return rechecks_.send(Message{.value = static_cast<std::int32_t>(sandbox_.engine)});
+    return rechecks_.send(Message{.value = static_cast<std::int32_t>(enclosure_.engine)});
   }
 
-  const Sandbox& sandbox_;
+  const Enclosure& enclosure_;
+  Sandbox sandbox_;
   const Channel& launcher_;
   Channel rechecks_;
   Channel gate_;
@@ -188,16 +202,20 @@ private:
 
 } // namespace
 
-void runInit(const Sandbox& sandbox, const Channel& launcher, Descriptor hostProc) {
+void runInit(const Enclosure& enclosure, const Channel& launcher, Descriptor hostProc) {
   const auto leave = [&](const Message& last) {
+    // The end of this process would do it too, but the launcher need not wait for that.
+    if (getpid() == 1 && kill(-1, SIGKILL) == 0)
+      while (waitpid(-1, nullptr, __WALL) > 0) {
+      }
     launcher.send(last);
-    _exit(0); // Which ends every other process in the sandbox.
+    _exit(0);
   };
   try {
-    closeAllExcept({launcher.fd(), hostProc.get(), sandbox.terminal, sandbox.spawnRequests,
-                    sandbox.recheckRequests});
+    closeAllExcept({launcher.fd(), hostProc.get(), enclosure.terminal, enclosure.spawnRequests,
+                    enclosure.recheckRequests});
 
-    Init init(sandbox, launcher);
+    Init init(enclosure, launcher);
     leave(Message{Kind::Exited, init.run(std::move(hostProc)).value_or(SIGKILL)});
   } catch (const Error& error) {
     leave(Message::failure(error));

@@ -14,36 +14,19 @@ namespace {
 
 using Kind = Mount::Kind;
 
-constexpr unsigned inert = MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV;
-
-/// Empty on failure.
-Descriptor newFileSystem(const char* type, unsigned attributes,
-                         std::initializer_list<std::pair<const char*, const char*>> options = {}) {
-  const Descriptor context(fsopen(type, FSOPEN_CLOEXEC));
-  if (!context)
-    return {};
-  for (const auto& [key, value] : options)
-    if (fsconfig(context.get(), FSCONFIG_SET_STRING, key, value, 0) != 0)
-      return {};
-  if (fsconfig(context.get(), FSCONFIG_CMD_CREATE, nullptr, nullptr, 0) != 0)
-    return {};
-  return Descriptor(fsmount(context.get(), FSMOUNT_CLOEXEC, attributes));
+/// Also makes them private: what the host mounts later stays out.
+void restrict(int tree, std::uint64_t attributes, const Path& subject) {
+  mount_attr change{.attr_set = attributes, .propagation = MS_PRIVATE};
+  check(mount_setattr(tree, "", AT_EMPTY_PATH | AT_RECURSIVE, &change, sizeof change),
+        "restrict the mount of", subject.text());
 }
 
-Descriptor newTmpfs(const char* mode, unsigned attributes = inert) {
-  Descriptor tree = newFileSystem("tmpfs", attributes, {{"mode", mode}});
-  check(tree.get(), "mount a tmpfs");
-  return tree;
-}
-
-/// A private copy of the mounts at and beneath `file`: what the host mounts later stays out.
+/// A copy of the mounts at and beneath `file`.
 Descriptor copyOf(int file, std::uint64_t attributes, const Path& subject) {
   Descriptor tree(
       check(open_tree(file, "", OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_RECURSIVE),
             "bind", subject.text()));
-  mount_attr change{.attr_set = attributes, .propagation = MS_PRIVATE};
-  check(mount_setattr(tree.get(), "", AT_EMPTY_PATH | AT_RECURSIVE, &change, sizeof change),
-        "restrict the mount of", subject.text());
+  restrict(tree.get(), attributes, subject);
   return tree;
 }
 
@@ -82,30 +65,24 @@ bool isFolder(int file) {
 
 } // namespace
 
-MountTree::MountTree(const Layout& layout) : host_(openExactly(AT_FDCWD, Path())) {
+MountTree::MountTree(const Layout& layout, FileSystems fresh)
+    : fresh_(std::move(fresh)), host_(openExactly(AT_FDCWD, Path())), blanks_(fresh_.blanks()) {
   check(host_.get(), "open the root");
   const Mount& top = layout.mounts.front();
   if (top.kind == Kind::Bind) {
     root_ = copyOf(host_.get(), attributesOf(top), top.at);
   } else {
-    root_ = newTmpfs("755");
+    root_ = fresh_.sealedTree();
     unsealed_.push_back(top.at);
   }
 
-  const auto needsBlanks = [](const Mount& mount) {
-    return mount.kind == Kind::Mask && !mount.makesPoint;
-  };
-  if (!layout.holds.empty() || std::ranges::any_of(layout.mounts, needsBlanks)) {
-    blanks_ = newTmpfs("755");
-    check(mkdirat(blanks_.get(), "folder", 0), "make a mask");
-    check(mknodat(blanks_.get(), "file", S_IFREG, 0), "make a mask");
-    mountOnRoot(blanks_);
-  }
+  mountOnRoot(blanks_);
   mountOnRoot(root_);
 
   const mode_t callersMask = umask(0);
-  for (const Mount& mount : std::span(layout.mounts).subspan(1))
-    apply(mount);
+  check(fchdir(root_.get()), "enter the new root");
+  for (const Mount* mount : layFloor(layout))
+    apply(*mount);
   umask(callersMask);
   for (const Path& path : unsealed_)
     setReadOnly(root_.get(), beneathRoot(path), true, path);
@@ -113,13 +90,45 @@ MountTree::MountTree(const Layout& layout) : host_(openExactly(AT_FDCWD, Path())
     pin(path);
 
   // Enough to confine a process that has no capability and holds no folder outside.
-  check(fchdir(root_.get()), "enter the new root");
   check(chroot("."), "enter the new root");
+}
+
+/// Most mounts are the floor's, and nothing in a sandbox can tamper with the way to those. So they
+/// are made by name, at half the cost, and restricted all at once.
+std::vector<const Mount*> MountTree::layFloor(const Layout& layout) {
+  const bool ownRoot = layout.mounts.front().kind != Kind::Bind;
+  std::vector<const Mount*> rest;
+  const Path* covered = ownRoot ? nullptr : &layout.mounts.front().at;
+  for (const Mount& mount : std::span(layout.mounts).subspan(1)) {
+    const bool onRoot = !covered || !covered->contains(mount.at);
+    if (onRoot && (mount.kind == Kind::Folder || mount.kind == Kind::Link ||
+                   mount.kind == Kind::DeviceTree)) {
+      apply(mount);
+      continue;
+    }
+    if (onRoot)
+      covered = &mount.at;
+    if (!onRoot || mount.kind != Kind::Bind || !mount.floor || mount.noExec) {
+      rest.push_back(&mount);
+      continue;
+    }
+    makePoint(mount.at, mount.folder, 0755);
+    if (::mount(mount.text.empty() ? mount.at.c_str() : mount.text.c_str(), beneathRoot(mount.at),
+                nullptr, MS_BIND | MS_REC, nullptr) != 0 &&
+        errno != ENOENT)
+      failSystem("bind", mount.at.text());
+  }
+  if (ownRoot) {
+    restrict(root_.get(), MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID, Path());
+    setReadOnly(root_.get(), "", false, Path());
+  }
+  return rest;
 }
 
 void MountTree::apply(const Mount& mount) {
   const auto place = [&](const Descriptor& tree) {
-    check(tree.get(), "mount", mount.at.text());
+    if (mount.noExec)
+      restrict(tree.get(), MOUNT_ATTR_NOEXEC, mount.at);
     if (mount.makesPoint)
       makePoint(mount.at, true, 0755);
     attach(tree, mount.at, mount.makesPoint);
@@ -142,15 +151,14 @@ void MountTree::apply(const Mount& mount) {
     }
     [[fallthrough]];
   case Kind::SealedTree:
-    place(newTmpfs("755"));
+    place(fresh_.sealedTree());
     unsealed_.push_back(mount.at);
     break;
   case Kind::ScratchTree:
-    place(newTmpfs("1777", inert | (mount.noExec ? MOUNT_ATTR_NOEXEC : 0)));
+    place(fresh_.scratchTree());
     break;
   case Kind::Terminals:
-    place(newFileSystem("devpts", MOUNT_ATTR_NOSUID | MOUNT_ATTR_NOEXEC,
-                        {{"ptmxmode", "666"}, {"mode", "620"}}));
+    place(fresh_.terminals());
     break;
   case Kind::Proc:
     mountProc(mount);
@@ -183,10 +191,10 @@ void MountTree::mask(const Mount& mount) {
 void MountTree::mountProc(const Mount& mount) {
   if (mount.makesPoint)
     makePoint(mount.at, true, 0755);
-  const Descriptor proc = newFileSystem("proc", inert | MOUNT_ATTR_NOEXEC);
+  const Descriptor proc = fresh_.proc();
   if (!proc) {
-    // A container that covers parts of its own /proc may mount no other. The command gets none.
-    attach(newTmpfs("555", inert | MOUNT_ATTR_RDONLY), mount.at, mount.makesPoint);
+    attach(fresh_.sealedTree(), mount.at, mount.makesPoint);
+    unsealed_.push_back(mount.at);
     return;
   }
   attach(proc, mount.at, mount.makesPoint);

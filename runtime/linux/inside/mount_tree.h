@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/linux/inside/file_systems.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/portable/linux/layout.h"
 
@@ -13,7 +14,7 @@ namespace ral {
 class MountTree {
 public:
   /// Builds the tree and makes it this process's root.
-  explicit MountTree(const Layout& layout);
+  MountTree(const Layout& layout, FileSystems fresh);
 
   /// Covers `file`, which the host has put at an excluded name.
   void cover(const Hold& hold, int file);
@@ -28,6 +29,7 @@ public:
   bool showCreated(const Mount& allowance);
 
 private:
+  std::vector<const Mount*> layFloor(const Layout& layout);
   void apply(const Mount& mount);
   void bind(const Mount& mount);
   void mask(const Mount& mount);
@@ -36,6 +38,7 @@ private:
   void attach(const Descriptor& tree, const Path& path, bool ownPoint) const;
   Descriptor blank(bool folder) const;
 
+  FileSystems fresh_;
   Descriptor host_;
   Descriptor blanks_;
   Descriptor root_;

@@ -18,6 +18,13 @@ bool isForTerminal(int number) {
   return number == SIGTTIN || number == SIGTTOU;
 }
 
+/// A machine's own init collects orphans. A container's first process may be a `sleep`.
+bool orphansAreCollected() {
+  constexpr std::uint64_t firstPidNamespace = 0xEFFFFFFC;
+  return readLinkAt(AT_FDCWD, "/proc/self/ns/pid") ==
+         "pid:[" + std::to_string(firstPidNamespace) + ']';
+}
+
 std::string complaintOf(const Descriptor& output) {
   if (!output || lseek(output.get(), 0, SEEK_SET) != 0)
     return {};
@@ -30,18 +37,18 @@ std::string complaintOf(const Descriptor& output) {
 
 } // namespace
 
-Monitor::Monitor(Running running, Terminal& terminal, Listener listener)
-    : running_(std::move(running)), terminal_(terminal), listener_(std::move(listener)) {}
+Monitor::Monitor(Running running, Terminal& terminal)
+    : running_(std::move(running)), terminal_(terminal) {}
 
 Monitor::~Monitor() {
   reap();
 }
 
 void Monitor::reap() {
-  if (running_.child < 0)
-    return;
-  shutdown(running_.channel.fd(), SHUT_RDWR);
-  waitFor(std::exchange(running_.child, -1));
+  if (running_.child >= 0) {
+    shutdown(running_.channel.fd(), SHUT_RDWR);
+    waitFor(std::exchange(running_.child, -1));
+  }
   terminal_.reclaimFromDead();
 }
 
@@ -60,13 +67,18 @@ std::optional<Message> Monitor::receive() {
   return std::nullopt;
 }
 
-void Monitor::awaitStart() {
+void Monitor::start(const Sandbox& sandbox, Listener listener) {
+  listener_ = std::move(listener);
+  if (!running_.channel.send(sandbox))
+    shutdown(running_.channel.fd(), SHUT_WR); // Its reason, if it has failed, is read below.
   for (std::optional<Message> message; !message || message->kind != Kind::Started;)
     message = receive();
   releaseStreams({STDIN_FILENO, STDOUT_FILENO}, signals_.fd());
 }
 
 int Monitor::awaitExit() {
+  // After its last word the sandbox is empty, and taking its mounts apart is a tenth of a launch.
+  const bool mayLeaveIt = running_.hasPidNamespace && orphansAreCollected();
   for (;;) {
     pollfd polled[] = {{running_.channel.fd(), POLLIN, 0}, {signals_.fd(), POLLIN, 0}};
     if (poll(polled, std::size(polled), -1) < 0 && errno != EINTR)
@@ -78,6 +90,8 @@ int Monitor::awaitExit() {
     if (message && message->kind == Kind::Stopped)
       stopWithCommand(message->value);
     if (message && message->kind == Kind::Exited) {
+      if (mayLeaveIt)
+        running_.child = -1;
       reap();
       return message->value;
     }

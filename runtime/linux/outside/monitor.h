@@ -12,13 +12,13 @@ class Monitor {
 public:
   using Listener = std::function<void(const Attempt&)>;
 
-  Monitor(Running running, Terminal& terminal, Listener listener);
+  Monitor(Running running, Terminal& terminal);
   Monitor(const Monitor&) = delete;
   Monitor& operator=(const Monitor&) = delete;
   ~Monitor();
 
   /// Throws an `Error` if the command did not start. Signals wait until it has.
-  void awaitStart();
+  void start(const Sandbox& sandbox, Listener listener);
   /// The command's wait status, once everything in the sandbox has ended.
   int awaitExit();
 

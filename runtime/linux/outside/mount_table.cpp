@@ -106,7 +106,8 @@ std::vector<Mount> ownCgroups() {
     if (!wanted || !at.contains(own))
       continue;
     // A container without a cgroup namespace has its own cgroup mounted there already.
-    binds.push_back({.at = at, .text = (access(own.c_str(), F_OK) == 0 ? own : at).text()});
+    binds.push_back(
+        {.at = at, .text = (access(own.c_str(), F_OK) == 0 ? own : at).text(), .floor = true});
   }
   return binds;
 }

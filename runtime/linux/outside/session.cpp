@@ -1,6 +1,7 @@
 #include "runtime/linux/outside/session.h"
 
 #include "runtime/linux/outside/mount_table.h"
+#include "runtime/linux/supervisor/traps.h"
 #include "runtime/linux/system/calls.h"
 
 #include <cerrno>
@@ -54,42 +55,58 @@ bool mentions(const Error& error, std::string_view words) {
 
 } // namespace
 
-Session::Session(const BoundPolicy& bound, const LinuxPlan& plan, Sandbox sandbox,
-                 LayoutRequest request, Report* report)
-    : bound_(bound), plan_(plan), sandbox_(std::move(sandbox)), request_(std::move(request)),
-      report_(report) {
-  const Policy& policy = bound.policy();
-  sandbox_.confines = policy.confines();
-  sandbox_.seccomp = plan.seccomp;
-  sandbox_.offline = policy.offline();
-  sandbox_.restrictsFs = policy.restrictsFs;
-  sandbox_.reports = report != nullptr;
-  sandbox_.terminal = terminal_.fd();
-  sandbox_.takesTerminal = sandbox_.task == Task::Execute && terminal_.shouldLend();
+Session::Session(const Policy& policy, const LinuxPlan& plan, Engine engine, int spawnRequests,
+                 int recheckRequests)
+    : plan_(plan), choice_(policy.confines() ? engine : Engine::Landlock),
+      enclosure_{.confines = policy.confines(),
+                 .offline = policy.offline(),
+                 .restrictsFs = policy.restrictsFs,
+                 .seccomp = plan.seccomp,
+                 .signals = SignalState::takeOver(),
+                 .spawnRequests = spawnRequests,
+                 .recheckRequests = recheckRequests} {
+  enclosure_.terminal = terminal_.fd();
+  if (choice_ != Engine::Auto && choice_ != Engine::Native)
+    return;
+  try {
+    monitor_.emplace(startNative(enclosure_), terminal_);
+  } catch (const Error& error) {
+    nativeFailure_ = error; // A fault in the policy or the command is the better news.
+  }
+}
 
+void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, Report* report) {
+  bound_ = &bound;
+  report_ = report;
+  sandbox_.reports = report != nullptr;
+  sandbox_.takesTerminal = job.task == Task::Execute && terminal_.shouldLend();
+  sandbox_.job = std::move(job);
+  request_ = std::move(request);
   request_.aliases = aliasesOf(bound);
   if (!bound.judge().decide(Operation::Read, Path() / "sys/fs/cgroup").supported())
     request_.extras = ownCgroups();
   if (const std::optional<Mount> terminal = console(bound))
     request_.extras.push_back(*terminal);
+
+  if (choice_ == Engine::Landlock) {
+    prepare(Engine::Landlock);
+    monitor_.emplace(startLandlock(enclosure_), terminal_);
+    run();
+  } else if (choice_ == Engine::Bwrap) {
+    runBubblewrap();
+  } else {
+    runNative();
+  }
 }
 
-void Session::start(Engine engine) {
-  if (engine == Engine::Landlock || !sandbox_.confines) {
-    prepare(Engine::Landlock);
-    run([&] { return startLandlock(sandbox_); });
-    return;
-  }
-  if (engine == Engine::Bwrap) {
-    runBubblewrap();
-    return;
-  }
-
+void Session::runNative() {
   prepare(Engine::Native);
   try {
-    run([&] { return startNative(sandbox_); });
+    if (nativeFailure_)
+      throw Error(*nativeFailure_);
+    run();
   } catch (const Error& native) {
-    if (engine == Engine::Native || native.exitStatus() != static_cast<int>(Failure::Setup))
+    if (choice_ == Engine::Native || native.exitStatus() != static_cast<int>(Failure::Setup))
       throw;
     try {
       runBubblewrap();
@@ -104,34 +121,34 @@ void Session::start(Engine engine) {
 }
 
 void Session::prepare(Engine engine) {
-  sandbox_.engine = request_.engine = engine;
-  if (!sandbox_.confines)
+  enclosure_.engine = request_.engine = engine;
+  if (!enclosure_.confines)
     return;
-  sandbox_.layout = layOut(bound_, plan_, request_);
+  sandbox_.layout = layOut(*bound_, plan_, request_);
+  sandbox_.job.traps = trapsOf(sandbox_.layout, sandbox_.reports);
   if (report_)
     report_->setLayout(sandbox_.layout);
-  if (!sandbox_.restrictsFs)
+  if (!enclosure_.restrictsFs)
     return;
 
   if (engine != Engine::Landlock) {
-    sandbox_.temporaryFolder = writableTemporaryFolder(bound_, sandbox_.layout);
+    sandbox_.job.temporaryFolder = writableTemporaryFolder(*bound_, sandbox_.layout);
     return;
   }
   allowStreams(sandbox_.layout);
   const Path& folder = scratch_.emplace().path();
-  const bool runs = (bound_.privateScratch() & Grant::RunDir) != 0;
+  const bool runs = (bound_->privateScratch() & Grant::RunDir) != 0;
   sandbox_.layout.landlockRules.push_back(
       {folder, landlock::reading | landlock::writing | (runs ? landlock::execute : 0)});
-  sandbox_.temporaryFolder = folder.text();
+  sandbox_.job.temporaryFolder = folder.text();
 }
 
-void Session::run(const std::function<Running()>& startEngine) {
-  monitor_.emplace(startEngine(), terminal_, [this](const Attempt& attempt) {
-    if (report_)
-      report_->consider(attempt);
-  });
+void Session::run() {
   try {
-    monitor_->awaitStart();
+    monitor_->start(sandbox_, [this](const Attempt& attempt) {
+      if (report_)
+        report_->consider(attempt);
+    });
   } catch (const Error&) {
     monitor_.reset();
     throw;
@@ -139,17 +156,18 @@ void Session::run(const std::function<Running()>& startEngine) {
   if (sandbox_.takesTerminal)
     terminal_.noteLent();
   // The library learns that the sandbox has ended when the last copy of these closes.
-  for (const int fd : {sandbox_.spawnRequests, sandbox_.recheckRequests})
+  for (const int fd : {enclosure_.spawnRequests, enclosure_.recheckRequests})
     Descriptor(fd).close();
 }
 
 void Session::runBubblewrap() {
-  const Path bubblewrap = findBubblewrap(bound_);
+  const Path bubblewrap = findBubblewrap(*bound_);
   bool mountsProc = true;
   for (int attempt = 1;; ++attempt) {
     prepare(Engine::Bwrap);
     try {
-      run([&] { return startBwrap(sandbox_, bubblewrap, mountsProc); });
+      monitor_.emplace(startBwrap(enclosure_, sandbox_, bubblewrap, mountsProc), terminal_);
+      run();
       return;
     } catch (const Error& error) {
       if (mentions(error, "Unknown option"))

@@ -9,13 +9,14 @@ namespace ral {
 /// One sandbox from the choice of its engine to the end of its command.
 class Session {
 public:
-  /// `sandbox` has its task and command; the rest is filled in here. `report` may be null.
-  Session(const BoundPolicy& bound, const LinuxPlan& plan, Sandbox sandbox, LayoutRequest request,
-          Report* report);
+  /// Sets the engine going, as far as it can before the policy is bound. The descriptors are those
+  /// of a warm sandbox.
+  Session(const Policy& policy, const LinuxPlan& plan, Engine engine, int spawnRequests = -1,
+          int recheckRequests = -1);
 
-  /// Tries the engines that `engine` stands for until one holds the whole policy. Throws an `Error`
-  /// with each one's reason if none does.
-  void start(Engine engine);
+  /// Tries the engines that were asked for until one holds the whole policy. Throws an `Error` with
+  /// each one's reason if none does. `report` may be null.
+  void start(const BoundPolicy& bound, Job job, LayoutRequest request, Report* report);
   /// The command's wait status.
   int wait();
   /// Whether the keys pressed at the terminal reached the command's group, and not the launcher's.
@@ -23,14 +24,18 @@ public:
 
 private:
   void prepare(Engine engine);
-  void run(const std::function<Running()>& startEngine);
+  void run();
+  void runNative();
   void runBubblewrap();
 
-  const BoundPolicy& bound_;
   const LinuxPlan& plan_;
+  Engine choice_;
+  Enclosure enclosure_;
+  std::optional<Error> nativeFailure_;
+  const BoundPolicy* bound_ = nullptr;
   Sandbox sandbox_;
   LayoutRequest request_;
-  Report* report_;
+  Report* report_ = nullptr;
   Terminal terminal_;
   std::optional<ScratchFolder> scratch_;
   std::optional<Monitor> monitor_;

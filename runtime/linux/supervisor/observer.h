@@ -9,8 +9,8 @@ namespace ral {
 /// Tells the launcher of each call that the sandbox may refuse. It has no say in the outcome.
 class Observer {
 public:
-  Observer(const Sandbox& sandbox, const ProcFiles& proc, const Channel& launcher)
-      : sandbox_(sandbox), proc_(proc), launcher_(launcher) {}
+  Observer(const Enclosure& enclosure, const ProcFiles& proc, const Channel& launcher)
+      : enclosure_(enclosure), proc_(proc), launcher_(launcher) {}
 
   /// `refused` is whether the deputy has already turned the call down.
   void observe(const Caller& caller, Call call, bool refused) const;
@@ -21,7 +21,7 @@ private:
   void observeConnection(const Caller& caller, const Call& call) const;
   void tell(const Caller& caller, Attempt attempt) const;
 
-  const Sandbox& sandbox_;
+  const Enclosure& enclosure_;
   const ProcFiles& proc_;
   const Channel& launcher_;
 };

@@ -14,14 +14,15 @@ constexpr unsigned long wakeSynchronously = 1;
 
 } // namespace
 
-Supervisor::Supervisor(const Sandbox& sandbox, Descriptor listener, Descriptor hostProc,
-                       Keeper& keeper, MountTree* mounts, const Channel& launcher)
+Supervisor::Supervisor(const Enclosure& enclosure, const Sandbox& sandbox, Descriptor listener,
+                       Descriptor hostProc, Keeper& keeper, MountTree* mounts,
+                       const Channel& launcher)
     : listener_(std::move(listener)), proc_(std::move(hostProc)) {
   ioctl(fd(), setFlags, wakeSynchronously);
   if (actsForCommand(sandbox.layout))
     deputy_.emplace(sandbox.layout, proc_, keeper, mounts);
   if (sandbox.reports)
-    observer_.emplace(sandbox, proc_, launcher);
+    observer_.emplace(enclosure, proc_, launcher);
 }
 
 bool Supervisor::serve(short events) {

@@ -1,6 +1,8 @@
 #include "runtime/linux/supervisor/traps.h"
 
 #include "runtime/linux/supervisor/call.h"
+#include "runtime/portable/linux/seccomp.h"
+#include "runtime/posix/live_file_system.h"
 
 #include <cerrno>
 #include <fcntl.h>
@@ -50,23 +52,19 @@ bool actsForCommand(const Layout& layout) {
   return layout.guardsCreation || layout.assistsRenames || !layout.creatable.empty();
 }
 
-bool needsSupervisor(const Sandbox& sandbox) {
-  return sandbox.reports || actsForCommand(sandbox.layout);
-}
-
-std::vector<seccomp::Filter> trapsOf(const Sandbox& sandbox) {
+std::string trapsOf(const Layout& layout, bool reports) {
   std::vector<seccomp::Filter> traps;
   for (const Spelling& call : spellings()) {
-    const bool observed = sandbox.reports && call.kind != SetMask && call.kind != Bind;
-    if (observed || trapsToAct(call.kind, sandbox.layout))
-      traps.push_back({static_cast<std::uint32_t>(call.number), seccomp::notify,
-                       conditionOf(call, sandbox.reports)});
+    const bool observed = reports && call.kind != SetMask && call.kind != Bind;
+    if (observed || trapsToAct(call.kind, layout))
+      traps.push_back(
+          {static_cast<std::uint32_t>(call.number), seccomp::notify, conditionOf(call, reports)});
   }
   // The supervisor would not be bound by a ruleset that the command put on itself, so a sandbox
   // nested in this one must learn that it cannot have one.
-  if (actsForCommand(sandbox.layout))
+  if (actsForCommand(layout))
     traps.push_back({SYS_landlock_create_ruleset, seccomp::failWith(EOPNOTSUPP)});
-  return traps;
+  return traps.empty() ? "" : seccomp::assemble(liveArch(), std::move(traps));
 }
 
 } // namespace ral

@@ -24,6 +24,13 @@ public:
     return sendBytes(toWire(value), descriptors);
   }
 
+  /// Passes `descriptor` along unless it is empty.
+  template <class Value>
+  bool send(const Value& value, const Descriptor& descriptor) const {
+    const int number = descriptor.get();
+    return send(value, std::span(&number, descriptor ? 1 : 0));
+  }
+
   /// Waits for a value. Nothing if the other end has gone.
   template <class Value>
   std::optional<Value> receive(std::vector<Descriptor>* descriptors = nullptr) const {

@@ -72,14 +72,13 @@ void Ruleset::addRules(const Layout& layout) const {
     if (!unruled.empty() && unruled.contains(identityAt(file.get())))
       continue;
     const PathBeneath rule{rights & handled_, file.get()};
-    check(syscall(SYS_landlock_add_rule, fd(), pathBeneathRule, &rule, 0),
+    check(syscall(SYS_landlock_add_rule, ruleset_.get(), pathBeneathRule, &rule, 0),
           "add a Landlock rule for", path.text());
   }
 }
 
-void Ruleset::enforce() const {
-  if (ruleset_)
-    check(syscall(SYS_landlock_restrict_self, fd(), 0), "enforce Landlock");
+void enforceRuleset(const Descriptor& ruleset) {
+  check(syscall(SYS_landlock_restrict_self, ruleset.get(), 0), "enforce Landlock");
 }
 
 } // namespace ral

@@ -11,17 +11,20 @@ int landlockAbi();
 /// The kernel's form of a layout's Landlock rules.
 class Ruleset {
 public:
+  Ruleset() = default;
   /// Leaves out the hardening that this kernel lacks; throws if it lacks what the policy needs.
   explicit Ruleset(const Layout& layout);
 
-  int fd() const { return ruleset_.get(); }
+  /// Empty where there is nothing to enforce.
+  const Descriptor& descriptor() const { return ruleset_; }
   /// Opens each rule's path as this process sees it. A path that is not there gets no rule.
   void addRules(const Layout& layout) const;
-  void enforce() const;
 
 private:
   Descriptor ruleset_;
   std::uint64_t handled_ = 0;
 };
+
+void enforceRuleset(const Descriptor& ruleset);
 
 } // namespace ral

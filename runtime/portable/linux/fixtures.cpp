@@ -22,7 +22,8 @@ void addDevices(std::vector<Mount>& fixtures, const BoundPolicy& bound) {
 
   fixtures.push_back({.kind = Kind::DeviceTree, .at = dev});
   for (const std::string_view name : standardDevices)
-    fixtures.push_back({.at = dev / name, .folder = false, .devices = true, .standard = true});
+    fixtures.push_back(
+        {.at = dev / name, .folder = false, .devices = true, .standard = true, .floor = true});
   fixtures.push_back({.kind = Kind::Terminals, .at = dev / "pts", .standard = true});
   for (const auto& [name, text] : {std::pair{"ptmx", "pts/ptmx"},
                                    {"fd", "/proc/self/fd"},
