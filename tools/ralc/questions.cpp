@@ -28,7 +28,7 @@ std::optional<Path> wouldRunAt(const BoundPolicy& bound, const std::string& name
     if (rule.kind == RuleKind::RunName && rule.name == name)
       naming |= LayerSet{1} << rule.layer;
   for (const Path& folder : resolver.searchPath()) {
-    const Path file = resolver.resolve(folder).real / name;
+    Path file = resolver.resolve(folder).real / name;
     const Decision decision = bound.judge().decide(Operation::Run, file);
     if (!decision.excluded() && (decision.lacking & ~naming) == 0)
       return file;

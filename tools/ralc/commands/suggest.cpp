@@ -10,7 +10,7 @@ namespace ral {
 Status execute(const SuggestOptions& options, Console& console) {
   if (options.reports.size() != 1)
     console.fail(Code::Usage, "suggest takes one report", "ralc run --report FILE writes one");
-  const Report report = readReport(options.reports.front(), console);
+  const RunReport report = readReport(options.reports.front(), console);
   Profile fragment;
   if (options.extend)
     fragment = console.require(loadProfileFile(*options.extend, {}, console.diagnostics()));

@@ -53,6 +53,7 @@ Workspace openWorkspaceOf(const std::string& name, const std::optional<std::stri
   Workspace workspace = openWorkspace(file, console);
   if (findProfile(workspace.manifest, name) == nullptr) {
     std::vector<std::string_view> names;
+    names.reserve(workspace.manifest.profiles.size());
     for (const ManifestProfile& profile : workspace.manifest.profiles)
       names.emplace_back(profile.name);
     console.fail(Code::UnknownProfile,

@@ -34,7 +34,7 @@ static bool fromJSON(const json::Value& value, Anchors& anchors, json::Path path
   return true;
 }
 
-static bool fromJSON(const json::Value& value, Report& report, json::Path path) {
+static bool fromJSON(const json::Value& value, RunReport& report, json::Path path) {
   json::ObjectMapper fields(value, path);
   int version = 0;
   if (!fields || !fields.map("version", version))
@@ -68,7 +68,7 @@ bool nestsTooDeeply(std::string_view text) {
 
 } // namespace
 
-Report readReport(const std::string& path, Console& console) {
+RunReport readReport(const std::string& path, Console& console) {
   const std::string help = "ralc run --report FILE writes one";
   const auto bytes = llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!bytes)
@@ -76,7 +76,7 @@ Report readReport(const std::string& path, Console& console) {
   const auto file = makeSourceFile(path, (*bytes)->getBuffer());
   if (nestsTooDeeply(file->text))
     console.fail(Code::BadReport, path + " is no report: it nests too deeply", help);
-  llvm::Expected<Report> report = json::parse<Report>(file->text, "report");
+  llvm::Expected<RunReport> report = json::parse<RunReport>(file->text, "report");
   if (!report)
     console.fail(Code::BadReport, path + " is no report: " + toString(report.takeError()), help);
   return std::move(*report);

@@ -17,12 +17,12 @@ struct Refusal {
   bool missingInBase = false;
 };
 
-struct Report {
+struct RunReport {
   Anchors anchors;
   std::vector<Refusal> refusals;
   std::uint64_t dropped = 0; ///< Refusals that the launcher had no room for.
 };
 
-Report readReport(const std::string& path, Console& console);
+RunReport readReport(const std::string& path, Console& console);
 
 } // namespace ral

@@ -140,7 +140,7 @@ private:
 
 } // namespace
 
-Suggestion suggest(const Report& report, Profile fragment) {
+Suggestion suggest(const RunReport& report, Profile fragment) {
   const Territory territory(report.anchors);
   std::array<Needs, allOperations.size()> needs;
   std::set<Unmended> unmended;

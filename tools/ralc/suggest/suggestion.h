@@ -18,7 +18,7 @@ struct Suggestion {
 };
 
 /// `fragment`, with the allowances that the report calls for merged into it.
-Suggestion suggest(const Report& report, Profile fragment);
+Suggestion suggest(const RunReport& report, Profile fragment);
 
 /// The fragment as a profile, beneath a comment on what it does not mend. Printable.
 std::string formatSuggestion(const Suggestion& suggestion);
