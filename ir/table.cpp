@@ -38,10 +38,10 @@ bool has(std::span<const Scope> sorted, const Path& path, Scope::Kind kind) {
                              [&](const Scope& scope) { return scope.kind == kind; });
 }
 
-bool covers(std::span<const Scope> sorted, const Scope& scope) {
-  if (scope.kind == Scope::Kind::File && has(sorted, scope.path, Scope::Kind::File))
+bool covers(std::span<const Scope> sorted, const Path& request) {
+  if (has(sorted, request, Scope::Kind::File))
     return true;
-  for (Path path = scope.path; !has(sorted, path, Scope::Kind::Subtree); path = path.parent())
+  for (Path path = request; !has(sorted, path, Scope::Kind::Subtree); path = path.parent())
     if (path.isRoot())
       return has(sorted, path, Scope::Kind::Everything);
   return true;
@@ -79,14 +79,9 @@ Table::Table(std::vector<Scope> allowed, std::vector<Scope> excluded)
 }
 
 Evidence Table::evidence(const Path& request) const {
-  const Scope file = Scope::file(request);
-  return {.supported = covers(allowed_, file),
-          .excluded = covers(excluded_, file) ||
+  return {.supported = covers(allowed_, request),
+          .excluded = covers(excluded_, request) ||
                       has(excluded_, Path() / request.name(), Scope::Kind::FileName)};
-}
-
-bool Table::supports(const Scope& scope) const {
-  return covers(allowed_, scope);
 }
 
 Table join(const Table& a, const Table& b) {

@@ -38,8 +38,6 @@ public:
 
   /// Matches paths as stored: folding belongs to the `Judge`.
   Evidence evidence(const Path& request) const;
-  /// Whether every request in `scope` is supported.
-  bool supports(const Scope& scope) const;
 
   friend Table join(const Table& a, const Table& b);
   friend Table meet(const Table& a, const Table& b);

@@ -2,11 +2,8 @@
 
 #include "ir/analysis/diff/comparison.h"
 #include "ir/host.h"
-#include "runtime/portable/relocation.h"
 
 #include <llvm/ADT/STLExtras.h>
-
-#include <set>
 
 namespace ral {
 namespace {
@@ -69,97 +66,7 @@ void comparePrivateScratch(const Comparison& comparison, std::uint8_t widerRight
                                        named ? "`dir `scratch ." : "")});
 }
 
-std::vector<Change> compare(const Projection& before, const Projection& after) {
-  std::vector<Path> mentioned = mentionedPaths(before.policy);
-  llvm::append_range(mentioned, mentionedPaths(after.policy));
-  std::vector<std::string> vetoed = vetoedNames(before.policy);
-  llvm::append_range(vetoed, vetoedNames(after.policy));
-  const std::vector<RequestClass> classes =
-      pathClasses(std::move(mentioned), vetoed, foldOf(after.policy.target));
-
-  const Side older(before.policy, false, classes);
-  const Side newer(after.policy, true, classes);
-  std::vector<Change> changes;
-  for (const bool gains : {true, false}) {
-    const Comparison comparison{gains ? newer : older, gains ? older : newer, classes};
-    for (const Operation operation : allOperations)
-      compareRegions(comparison, operation, changes);
-    compareNames(comparison, changes);
-    comparePrivateScratch(comparison, (gains ? after : before).privateScratch,
-                          (gains ? before : after).privateScratch, changes);
-    compareSwitches(comparison, changes);
-  }
-  return changes;
-}
-
-/// The floor is the launching host's, so it is no part of what a relocatable stack says.
-Projection relocatableCore(const Projection& projection, const Projection& floorFrom) {
-  Projection core{.policy = projection.policy, .privateScratch = projection.privateScratch};
-  Policy& policy = core.policy;
-  std::erase_if(policy.rules, [](const Rule& rule) { return rule.kind == RuleKind::Floor; });
-  for (const Rule& rule : floorFrom.policy.rules)
-    if (rule.kind == RuleKind::Floor)
-      policy.rules.emplace_back(rule).origin = {};
-  return core;
-}
-
-/// Where one anchor happens to lie inside another, a rule about the inner one may change nothing.
-/// Comparing again with each under a root of its own finds those changes.
-void addChangesApart(Projection before, Projection after, std::vector<Change>& changes) {
-  const Anchors anchors = after.policy.anchors;
-  const Target target = after.policy.target;
-  // No rule's path holds this byte, which is not Unicode.
-  constexpr char mark = '\xff';
-  const auto apart = [&](Anchor anchor) {
-    return Path() / (mark + std::string(tagOf(anchor))) / anchors[anchor].text();
-  };
-  const auto together = [](const Path& path) {
-    const std::string& text = path.text();
-    return text.size() > 1 && text[1] == mark
-               ? Path() / text.substr(std::min(text.find('/', 1), text.size()))
-               : path;
-  };
-  for (Projection* each : {&before, &after})
-    rebase(*each, apart(Anchor::Cwd), apart(Anchor::Home), apart(Anchor::Tempdir));
-
-  const auto keyOf = [](const Change& change) {
-    return std::tuple(change.gained, change.operation, change.name, change.rule.citation,
-                      change.rule.spelling);
-  };
-  std::set<decltype(keyOf(Change{}))> known;
-  for (const Change& change : changes)
-    known.insert(keyOf(change));
-  for (Change& change : compare(before, after)) {
-    if (known.contains(keyOf(change)))
-      continue;
-    change.possible = true;
-    change.region = together(change.region);
-    std::ranges::transform(change.except, change.except.begin(), together);
-    change.example = std::string(nameOf(change.operation)) + " " +
-                     (change.name.empty() ? change.region.native(target) : change.name);
-    changes.push_back(std::move(change));
-  }
-  std::ranges::stable_partition(changes, &Change::gained);
-}
-
-} // namespace
-
-bool Diff::wider() const {
-  return std::ranges::any_of(changes, &Change::gained);
-}
-
-Diff diff(const Projection& before, const Projection& after) {
-  if (!before.policy.relocatable || !after.policy.relocatable)
-    return {compare(before, after)};
-  const Anchors& anchors = after.policy.anchors;
-  Projection moved = relocatableCore(before, after);
-  rebase(moved, anchors[Anchor::Cwd], anchors[Anchor::Home], anchors[Anchor::Tempdir]);
-  std::vector<Change> changes = compare(moved, after);
-  addChangesApart(std::move(moved), relocatableCore(after, after), changes);
-  return {std::move(changes)};
-}
-
-std::string describe(const Change& change, Target target) {
+std::string describeRequests(const Change& change, Target target) {
   const std::string operation = std::string(nameOf(change.operation)) + " ";
   const std::string region = change.region.native(target);
   std::string text;
@@ -189,6 +96,45 @@ std::string describe(const Change& change, Target target) {
   if (change.except.size() > maxListed)
     text += " and " + std::to_string(change.except.size() - maxListed) + " more";
   return text;
+}
+
+} // namespace
+
+std::vector<Change> compare(const Projection& before, const Projection& after) {
+  std::vector<Path> mentioned = mentionedPaths(before.policy);
+  llvm::append_range(mentioned, mentionedPaths(after.policy));
+  std::vector<std::string> vetoed = vetoedNames(before.policy);
+  llvm::append_range(vetoed, vetoedNames(after.policy));
+  const std::vector<RequestClass> classes =
+      pathClasses(std::move(mentioned), vetoed, foldOf(after.policy.target));
+
+  const Side older(before.policy, false, classes);
+  const Side newer(after.policy, true, classes);
+  std::vector<Change> changes;
+  for (const bool gains : {true, false}) {
+    const Comparison comparison{gains ? newer : older, gains ? older : newer, classes};
+    for (const Operation operation : allOperations)
+      compareRegions(comparison, operation, changes);
+    compareNames(comparison, changes);
+    comparePrivateScratch(comparison, (gains ? after : before).privateScratch,
+                          (gains ? before : after).privateScratch, changes);
+    compareSwitches(comparison, changes);
+  }
+  return changes;
+}
+
+bool Diff::wider() const {
+  return std::ranges::any_of(changes, &Change::gained);
+}
+
+Diff diff(const Projection& before, const Projection& after) {
+  const bool byAnchor = before.policy.relocatable && after.policy.relocatable;
+  return {byAnchor ? compareRelocatable(before, after) : compare(before, after)};
+}
+
+std::string describe(const Change& change, Target target) {
+  return describeRequests(change, target) + (change.condition.empty() ? "" : ", ") +
+         change.condition;
 }
 
 } // namespace ral

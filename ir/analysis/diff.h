@@ -26,13 +26,14 @@ struct Change {
   };
 
   bool gained = false;
-  /// It depends on which file a bare name turns out to be, or on how the anchors nest at launch.
+  /// It depends on which file a bare name turns out to be, or on the host of a relocated launch.
   bool possible = false;
   Subject subject = Subject::Subtree;
   Operation operation = Operation::Read;
   Path region;
   std::vector<Path> except;
   std::string name;
+  std::string condition; ///< When a possible change happens, such as "where it is sh". Raw text.
   std::string example; ///< A request as `ralc explain` takes it, such as "read /work/a". Raw text.
   Responsible rule;
 };

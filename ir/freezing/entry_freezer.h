@@ -12,8 +12,8 @@ struct LinkedAllowance {
   Resolution resolution;
   Span span;
   bool fromSelector = false;
-  bool repeats =
-      false; ///< The same entry also reaches the folder directly: only the links are new.
+  /// The same entry also reaches the folder directly: only the links are new.
+  bool repeats = false;
   std::optional<Objection> objection; ///< To report, unless the link turns out to be planted.
 };
 
@@ -59,6 +59,7 @@ private:
   bool suits(const Place& place, const Resolution& found, const Entry& entry);
   // program_entries.cpp
   void freezeName(const std::string& name, Entry& entry);
+  void freezeBuiltInVeto(Entry& entry);
   bool vetoesSh(const std::string& name, const std::optional<Resolution>& found);
   void freezeSelector(const std::string& name, Entry& entry);
   std::optional<Objection> checkBreadth(const SelectedFolder& location, const Path& real) const;

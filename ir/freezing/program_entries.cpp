@@ -1,6 +1,7 @@
 #include "ir/diagnostics/suggestion.h"
 #include "ir/freezing/entry_freezer.h"
 #include "ir/freezing/shell.h"
+#include "runtime/portable/system_shell.h"
 
 #include <algorithm>
 
@@ -8,19 +9,30 @@ namespace ral {
 
 void EntryFreezer::freezeName(const std::string& name, Entry& entry) {
   entry.rule.name = name;
-  if (isExclusion(entry.rule.kind)) {
-    const std::optional<Resolution> found = resolver_.findProgram(name);
-    if (!found && name.find('*') != std::string::npos)
-      return report(entry, {Code::PatternInExclusion,
-                            "names are literal, and no program is called '" + name +
-                                "', so this would exclude nothing",
-                            "list each name"});
-    if (vetoesSh(name, found)) {
-      if (entry.into.builtIn)
-        return omit(entry, "sh is " + name + " on this host, so the base drops this veto");
-      report(entry, {Code::VetoCoversSh, "sh is " + name + " on this host, so this excludes sh too",
-                     "make, configure and system() all need sh"});
-    }
+  if (!isExclusion(entry.rule.kind))
+    return add(entry, Path());
+  if (entry.into.builtIn)
+    return freezeBuiltInVeto(entry);
+
+  const std::optional<Resolution> found = resolver_.findProgram(name);
+  if (!found && name.find('*') != std::string::npos)
+    return report(entry, {Code::PatternInExclusion,
+                          "names are literal, and no program is called '" + name +
+                              "', so this would exclude nothing",
+                          "list each name"});
+  if (vetoesSh(name, found))
+    report(entry, {Code::VetoCoversSh, "sh is " + name + " on this host, so this excludes sh too",
+                   "make, configure and system() all need sh"});
+  add(entry, Path());
+}
+
+void EntryFreezer::freezeBuiltInVeto(Entry& entry) {
+  Rule& veto = entry.rule;
+  if (mayBeSh(veto.name) && target_ != Target::Windows) {
+    if (relocatable_)
+      veto.spelling += unlessSh;
+    else if (isSystemShell(veto.name, resolver_))
+      return leftovers_.omissions.push_back(droppedVeto(veto));
   }
   add(entry, Path());
 }

@@ -4,6 +4,7 @@
 #include "runtime/portable/error.h"
 #include "runtime/portable/floor.h"
 #include "runtime/portable/support.h"
+#include "runtime/portable/system_shell.h"
 #include "runtime/portable/text.h"
 
 #include <algorithm>
@@ -173,6 +174,7 @@ Projection relocate(Projection built, const Path& cwd, Resolver& resolver, Fold 
   const GitDirectory git = findGitDirectory(cwd, resolver);
   skipRedirectedAllowances(built, git, resolver);
   excludeWhereMoved(policy, git, resolver);
+  settleShellVetoes(policy, resolver);
 
   Judge judge(policy, fold);
   if (usesHome)

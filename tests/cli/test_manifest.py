@@ -173,6 +173,18 @@ class GoldenTest(ManifestTest):
             text = self.ralc("golden", status=1).stdout
             self.assertEqual(text.count("no change in meaning"), 3, text)
 
+    def test_a_widening_that_only_some_launches_see_is_named(self):
+        self.write("ralc.toml", MANIFEST.replace("targets", "relocatable = true\ntargets"))
+        self.write("sandbox/tools.ral",
+                   "[fs: [deny: [`xdg-config x]], exec: [deny: [`name bash, `dir `scratch .]]]")
+        self.ralc("golden", "--update")
+        self.write("sandbox/tools.ral", "[fs: [deny: [`home .config/x]]]")
+        text = self.ralc("golden", status=1).stdout
+        self.assertIn("possibly gained read /home/user/.config/x and beneath, "
+                      "where XDG_CONFIG_HOME moves it", text)
+        self.assertIn("possibly gained run the program bash, where it is sh", text)
+        self.assertIn("gained run in the private /tmp", text)
+
     def test_a_mangled_policy_file_is_a_mismatch(self):
         self.write("golden/agent.linux.policy", "stack target linux\n<<<<<<< HEAD\n")
         self.assertIn("no checked-in policy", self.ralc("golden", status=1).stdout)

@@ -26,6 +26,16 @@ Lines changes(const Lines& before, const Lines& after) {
       diff(Compiled(stackOf(before)).projection(), Compiled(stackOf(after)).projection()));
 }
 
+Projection relocatable(const std::string& text, HostDescription host = laptop()) {
+  StackSources sources = stackOf({text});
+  sources.relocatable = true;
+  return Compiled(sources, std::move(host)).projection();
+}
+
+Lines relocatableChanges(const std::string& before, const std::string& after) {
+  return linesOf(diff(relocatable(before), relocatable(after)));
+}
+
 Lines linesOf(const std::vector<RuleFinding>& findings) {
   Lines lines;
   for (const RuleFinding& finding : findings)
@@ -104,38 +114,64 @@ TEST_CASE("diff agrees with brute force over random pairs of stacks") {
   }
 }
 
-TEST_CASE("diff reports a widening wherever a bare name's file could make one") {
-  std::vector<std::pair<Anchor, std::string>> places;
-  for (const char* path : {"/a", "/b", "/a/a", "/a/b"})
-    places.emplace_back(Anchor::Root, path);
-  std::size_t widenings = 0;
-  for (unsigned seed = 0; seed < 150; ++seed) {
-    CAPTURE(seed);
-    RandomStacks random(seed, places);
-    std::array stacks{random.stack({"n"}), StackSources{}};
-    stacks[1] = stacks[0];
-    for (StackSources& sources : stacks)
-      for (Profile* layer : {&sources.base.value(),
-                             sources.restrictions.empty() ? nullptr : &sources.restrictions.back()})
-        if (layer && layer->exec && random.below(2) == 0)
-          layer->exec->allow.push_back({ExecTarget::Kind::Name, "n"});
-    const Projection before = Compiled(stacks[0]).projection();
-    const Projection after = Compiled(stacks[1]).projection();
-
-    bool widens = false;
-    for (const Path& file : everyPath(Path(), {"a", "b", "c"}, 3)) {
-      const DescribedHost host({.variables = {{"PATH", "/path"}},
-                                .programs = {file},
-                                .links = {{at("/path/n"), file.text()}}});
+/// Whether `after` permits more on a host where some of `names` are one file.
+bool widensOnSomeHost(const Projection& before, const Projection& after, const Lines& names) {
+  // One file of each class; the last is on the floor.
+  for (const Path& file : {at("/a"), at("/a/a"), at("/a/a/f"), at("/a/f"), at("/f"), at("/usr/f")})
+    for (unsigned chosen = 0; chosen < 1U << names.size(); ++chosen) {
+      HostDescription description{.variables = {{"PATH", "/path"}}, .programs = {file}};
+      for (std::size_t name = 0; name < names.size(); ++name)
+        if (((chosen >> name) & 1U) != 0)
+          description.links[at("/path") / names[name]] = file.text();
+      const DescribedHost host(description);
       const BoundPolicy older(before, host);
       const BoundPolicy newer(after, host);
       for (const Operation operation : allOperations)
-        widens |= newer.judge().permits(operation, file) && !older.judge().permits(operation, file);
+        if (newer.judge().permits(operation, file) && !older.judge().permits(operation, file))
+          return true;
     }
-    CHECK((!widens || diff(before, after).wider()));
+  return false;
+}
+
+TEST_CASE("diff reports a widening exactly where the files of bare names could make one") {
+  const Lines names{"l", "m", "n"};
+  std::size_t widenings = 0;
+  constexpr unsigned pairs = 200;
+  for (unsigned seed = 0; seed < pairs; ++seed) {
+    CAPTURE(seed);
+    RandomStacks random(seed, {{Anchor::Root, "/a"}, {Anchor::Root, "/a/a"}});
+    const auto layer = [&] {
+      Profile profile = random.profile(names);
+      for (const std::string& name : names)
+        if (profile.exec && random.below(2) == 0)
+          profile.exec->allow.push_back({ExecTarget::Kind::Name, name});
+      return profile;
+    };
+    StackSources sources{.base = layer(), .restrictions = {layer(), layer()}};
+    const Projection before = Compiled(sources).projection();
+    sources.restrictions[random.below(2)] = layer();
+    const Projection after = Compiled(sources).projection();
+
+    const bool widens = widensOnSomeHost(before, after, names);
+    const Diff found = diff(before, after);
+    CAPTURE(linesOf(found));
+    CHECK(found.wider() == widens);
+    CHECK(diff(after, after).changes.empty());
     widenings += widens ? 1 : 0;
   }
-  CHECK(widenings > 15);
+  CHECK(widenings > pairs / 5);
+  CHECK(widenings < pairs * 4 / 5);
+}
+
+TEST_CASE("diff allows for two unchanged names being one file") {
+  const std::string python = "[exec: [allow: [`name python]]]";
+  const std::string python3 = "[exec: [allow: [`name python3]]]";
+  const std::string notInOpt = "[exec: [allow: [`name python], deny: [`dir `absolute /opt]]]";
+  CHECK(changes({notInOpt, python3}, {python, python3}) ==
+        Lines{"+? run the program python, if it is the same file as python3 "
+              "<`dir `absolute /opt>"});
+  CHECK(changes({python, python3}, {python, python, python3}).empty());
+  CHECK(changes({python, python3}, {python3, python}).empty());
 }
 
 TEST_CASE("diff names each region and the rule responsible") {
@@ -166,18 +202,49 @@ TEST_CASE("diff treats a bare name as a file that could be anywhere") {
 
 TEST_CASE("relocatable stacks are compared by anchor, however the anchors nest") {
   const auto built = [](const std::string& text, const char* cwd, const char* home) {
-    StackSources sources = stackOf({text});
-    sources.relocatable = true;
     HostDescription host = laptop();
     host.cwd = at(cwd);
     host.home = at(home);
-    return Compiled(sources, host).projection();
+    return relocatable(text, host);
   };
   CHECK(diff(built("reasonable", "/ci/1", "/root"), built("reasonable", "/home/b/p", "/home/b"))
             .changes.empty());
   CHECK(linesOf(diff(built("[fs: [write: [`tempdir .]]]", "/tmp/1", "/root"),
                      built("[fs: [write: [`tempdir .], read: [`cwd .]]]", "/tmp/2", "/root"))) ==
         Lines{"+? read /tmp/2 and beneath <`cwd .>", "+? run /tmp/2 and beneath <`cwd .>"});
+}
+
+TEST_CASE("an exclusion that follows the launching host differs from its default position") {
+  const auto denying = [](const std::string& places) {
+    return "[fs: [read: [`home .], deny: [" + places + "]], exec: [allow: []]]";
+  };
+  const std::string xdg = denying("`xdg-config x");
+  const std::string home = denying("`home .config/x");
+  const std::string moved =
+      "? read /home/me/.config/x and beneath, where XDG_CONFIG_HOME moves it <`xdg-config x>";
+  CHECK(relocatableChanges(xdg, home) == Lines{"+" + moved});
+  CHECK(relocatableChanges(home, xdg) == Lines{"-" + moved});
+  CHECK(changes({xdg}, {home}).empty());
+  CHECK(relocatableChanges(xdg, denying("`xdg-config x/y, `xdg-config ./x, `home .config/x"))
+            .empty());
+  CHECK(relocatableChanges(xdg, denying("")) ==
+        Lines{"+ read /home/me/.config/x and beneath <`xdg-config x>"});
+
+  CHECK(relocatableChanges("[fs: [write: [`cwd ..], deny-write: [`gitdir hooks]]]",
+                           "[fs: [write: [`cwd ..], deny-write: [`cwd .git/hooks]]]") ==
+        Lines{"+? write /work/app/.git/hooks and beneath, where the Git directory is elsewhere "
+              "<`gitdir hooks>"});
+  CHECK(relocatableChanges("[fs: [read: [`gitdir .]], exec: [allow: []]]",
+                           "[fs: [read: [`cwd .git]], exec: [allow: []]]") ==
+        Lines{"+? read /work/app/.git and beneath, in a subfolder of a repository <`cwd .git>"});
+}
+
+TEST_CASE("a veto that yields to sh differs from one that never does") {
+  StackSources sources = stackOf({"minimal"});
+  sources.extension = profileOf("[exec: [deny: [`name bash]]]");
+  sources.relocatable = true;
+  CHECK(linesOf(diff(Compiled(sources).projection(), relocatable("minimal"))) ==
+        Lines{"+? run the program bash, where it is sh <`name bash>"});
 }
 
 TEST_CASE("no two classes share an example, and each lies in its region") {

@@ -146,6 +146,30 @@ TEST_CASE("sources and Git's files are protected where the launch finds them") {
   CHECK_FALSE(permits(moved, Operation::Write, "/work/app/ralc.toml"));
 }
 
+TEST_CASE("a built-in base's veto yields to the launching host's sh, wherever it was built") {
+  HostDescription fedora = laptop();
+  fedora.links[at("/usr/bin/sh")] = "bash";
+  for (const HostDescription& builder : {laptop(), fedora}) {
+    const Projection minimal = built(stackOf({"minimal"}), builder);
+    CHECK(permits(launched(minimal, fedora), Operation::Run, "/usr/bin/bash"));
+    CHECK_FALSE(permits(launched(minimal, fedora), Operation::Run, "/usr/bin/zsh"));
+    CHECK_FALSE(permits(launched(minimal, laptop()), Operation::Run, "/usr/bin/bash"));
+  }
+  const Projection own = built(stackOf({"[exec: [allow: [`dir `system], deny: [`name bash]]]"}));
+  CHECK(permits(launched(own, fedora), Operation::Run, "/usr/bin/git"));
+  CHECK_FALSE(permits(launched(own, fedora), Operation::Run, "/usr/bin/bash"));
+}
+
+TEST_CASE("a link on PATH, which a launch could have planted, lifts no veto") {
+  HostDescription host = laptop();
+  host.variables["PATH"] = "/work/app/bin:/usr/bin";
+  host.links[at("/work/app/bin/sh")] = "/usr/bin/bash";
+  CHECK(Compiled("edit-only", host).runs("/usr/bin/dash"));
+  CHECK_FALSE(Compiled("edit-only", host).runs("/usr/bin/bash"));
+  CHECK_FALSE(
+      permits(launched(built(stackOf({"edit-only"})), host), Operation::Run, "/usr/bin/bash"));
+}
+
 TEST_CASE("a launch that would grant more than was reviewed is refused with its cause") {
   HostDescription host = laptop();
   StackSources sources = stackOf({"[fs: [write: [`cwd ., `tempdir .], read: [`home notes]]]"});

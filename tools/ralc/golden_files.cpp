@@ -1,7 +1,7 @@
 #include "tools/ralc/golden_files.h"
 
-#include "ir/passes/meet.h"
 #include "lowering/common/verify.h"
+#include "runtime/portable/support.h"
 #include "runtime/posix/live_file_system.h"
 #include "tools/ralc/compilation.h"
 #include "tools/ralc/input/policy_reader.h"
@@ -39,12 +39,17 @@ std::shared_ptr<const SourceFile> readCheckedIn(const std::string& path) {
   return file ? makeSourceFile(path, (*file)->getBuffer()) : nullptr;
 }
 
+/// All of a projection that `diff` reads.
+Projection comparable(const Policy& policy) {
+  return {.policy = policy, .privateScratch = privateScratchRights(policy, Judge(policy))};
+}
+
 std::optional<Diff> diffAgainst(const std::string& path, const Policy& now) {
   const auto file = readCheckedIn(path);
   const std::optional<Policy> then = file ? parsePolicy(*file) : std::nullopt;
   if (!then || then->target != now.target)
     return std::nullopt;
-  return diff(meetLayers(*then, elaborate(*then)), meetLayers(now, elaborate(now)));
+  return diff(comparable(*then), comparable(now));
 }
 
 bool hasGoldenName(llvm::StringRef name) {

@@ -36,6 +36,11 @@ struct Comparison {
   Change change(Change::Subject subject, Operation operation, const Path& request) const;
 };
 
+/// What changed between two stacks, taking their paths as they stand.
+std::vector<Change> compare(const Projection& before, const Projection& after);
+/// Likewise for two relocatable stacks, on any host that launches them.
+std::vector<Change> compareRelocatable(const Projection& before, const Projection& after);
+
 /// Each appends its changes in the order of `Diff::changes`.
 void compareRegions(const Comparison& comparison, Operation operation,
                     std::vector<Change>& changes);

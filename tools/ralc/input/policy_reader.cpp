@@ -1,6 +1,7 @@
 #include "tools/ralc/input/policy_reader.h"
 
 #include "runtime/portable/anchors.h"
+#include "runtime/portable/system_shell.h"
 #include "tools/ralc/output/json.h"
 #include "tools/ralc/output/policy_words.h"
 
@@ -93,6 +94,8 @@ private:
     } else if (keyword == "withholds-verb") {
       layer.verbs &= static_cast<VerbSet>(~bitOf(named<Verb>(verbNames, value)));
       layer.editorOrigin = layer.shellOrigin = origin_;
+    } else if (keyword == "excludes") {
+      layer.excludesScratchPrograms = true;
     } else if (keyword == "private-tmp") {
       layer.privateScratch |= 1U << named<unsigned>(rightNames, value);
     } else {
@@ -102,6 +105,11 @@ private:
   }
 
   void readRule(std::size_t layer, llvm::StringRef keyword, const std::string& value) {
+    if (keyword == llvm::StringRef(yieldingVetoName)) {
+      readRule(layer, nameOf(RuleKind::DenyRunName), value);
+      policy_.rules.back().spelling += unlessSh;
+      return;
+    }
     const auto [kind, anchor] = keyword.split('@');
     Rule rule{.kind = named<RuleKind>(ruleKindNames, kind),
               .layer = static_cast<std::uint8_t>(layer),

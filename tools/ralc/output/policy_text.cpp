@@ -1,6 +1,7 @@
 #include "tools/ralc/output/policy_text.h"
 
 #include "runtime/portable/path_tree.h"
+#include "runtime/portable/system_shell.h"
 #include "runtime/portable/text.h"
 #include "tools/ralc/output/policy_words.h"
 
@@ -63,8 +64,8 @@ private:
 std::string formatRules(const Policy& policy, const std::string& label,
                         std::vector<const Rule*> rules) {
   const auto key = [&](const Rule* rule) {
-    return std::tuple<RuleKind, const Path&, const std::string&, Anchor>(
-        rule->kind, rule->path, rule->name, anchorOf(policy, *rule));
+    return std::tuple<RuleKind, const Path&, const std::string&, Anchor, bool>(
+        rule->kind, rule->path, rule->name, anchorOf(policy, *rule), yieldsToSh(*rule));
   };
   std::ranges::sort(rules, {}, key);
   rules.erase(std::ranges::unique(rules, {}, key).begin(), rules.end());
@@ -77,10 +78,10 @@ std::string formatRules(const Policy& policy, const std::string& label,
     if (allowances.absorb(*rule))
       continue;
     const Anchor anchor = anchorOf(policy, *rule);
-    text +=
-        fmt::format("{} {}{}{} {}\n", label, nameOf(rule->kind), anchor == Anchor::Root ? "" : "@",
-                    anchor == Anchor::Root ? "" : tagOf(anchor),
-                    isName(rule->kind) ? field(rule->name) : field(rule->path, policy.target));
+    text += fmt::format(
+        "{} {}{}{} {}\n", label, yieldsToSh(*rule) ? yieldingVetoName : nameOf(rule->kind),
+        anchor == Anchor::Root ? "" : "@", anchor == Anchor::Root ? "" : tagOf(anchor),
+        isName(rule->kind) ? field(rule->name) : field(rule->path, policy.target));
   }
   return text;
 }
@@ -95,6 +96,7 @@ std::string formatLimits(const Layer& layer, const std::string& label) {
   line(layer.limitsExec, "limits exec");
   line(layer.offline.has_value(), "withholds net");
   line(layer.gpuWithheld.has_value(), "withholds gpu");
+  line(layer.excludesScratchPrograms, "excludes private-tmp-programs");
   for (const std::string& verb : namesOfBits(allVerbs & ~layer.verbs, verbNames))
     line(true, "withholds-verb " + verb);
   for (const std::string& right : namesOfBits(layer.privateScratch, rightNames))

@@ -11,6 +11,9 @@ inline constexpr std::array<std::string_view, 11> ruleKindNames{
 inline constexpr std::array<std::string_view, 4> layerRoleNames{"base", "restriction", "protection",
                                                                 "self"};
 
+/// What the `policy` format calls a veto that `yieldsToSh`.
+inline constexpr std::string_view yieldingVetoName = "deny-run-name-unless-sh";
+
 constexpr std::string_view nameOf(RuleKind kind) {
   return ruleKindNames[static_cast<std::size_t>(kind)];
 }
