@@ -62,6 +62,7 @@ constexpr Row table[] = {
     {"open_tree_attr", 467, 467, mounting},
     {"perf_event_open", 298, 241, surface},
     {"pivot_root", 155, 41, mounting},
+    {"prlimit64", 302, 261, "would starve the process that keeps the exclusions", {Equals, 0, 1}},
     {"reboot", 169, 142, machine},
     {"request_key", 249, 218, keyrings},
     {"setns", 308, 268, namespaces},

@@ -37,7 +37,8 @@ public:
     for (const Path& path : native.absent) {
       if (creatable.contains(path))
         stricter("absent-allowance", path,
-                 " does not exist: the native engine lets the command create it, the bwrap and "
+                 " does not exist: the native engine lets the command create it and any folder on "
+                 "the way, the bwrap and "
                  "landlock engines do not",
                  {});
       else

@@ -10,6 +10,13 @@
 namespace ral {
 namespace {
 
+bool excludesOneProcess(const Rule& rule) {
+  const std::vector<std::string_view> names = rule.path.components();
+  return isExclusion(rule.kind) && names.size() > 1 && names[0] == "proc" &&
+         (names[1].ends_with("self") ||
+          names[1].find_first_not_of("0123456789") == std::string_view::npos);
+}
+
 Layout layoutFor(Engine engine, const BoundPolicy& bound, const LinuxPlan& plan) {
   if (!bound.policy().confines())
     return {};
@@ -33,8 +40,16 @@ std::string rawArguments(const std::vector<BwrapOption>& options) {
 class LinuxLowering final : public Lowering {
 public:
   std::optional<std::string> lower(const Projection& projection, const Host& host,
-                                   Diagnostics& /*diagnostics*/) const override {
+                                   Diagnostics& diagnostics) const override {
     const Policy& policy = projection.policy;
+    if (const auto rule = std::ranges::find_if(policy.rules, excludesOneProcess);
+        rule != policy.rules.end()) {
+      diagnostics.report(Code::UnusablePath, {},
+                         policy.cite(rule->origin) + ": " + rule->spelling +
+                             " is another file for each process, so no mask can cover it",
+                         "remove it, or exclude `absolute /proc as a whole");
+      return std::nullopt;
+    }
     return toWire(LinuxPlan{policy.confines() ? assembleDenySet(policy.arch, policy.offline())
                                               : seccomp::assemble(policy.arch, {}),
                             findVetoedFiles(projection, host)});

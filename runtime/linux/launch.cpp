@@ -59,10 +59,8 @@ public:
                      ? std::make_unique<Session>(artifact.projection.policy, plan_, options.engine,
                                                  spawnRequests, recheckRequests)
                      : nullptr),
-        origin_(workingDirectory()),
-        bound_(std::move(artifact.projection), files_, nullptr,
-               ownFiles(options.artifact, origin_,
-                        Path::parse(readLinkAt(AT_FDCWD, "/proc/self/exe")))),
+        origin_(workingDirectory()), bound_(std::move(artifact.projection), files_, nullptr,
+                                            filesOfThisLauncher(options.artifact, origin_)),
         job_{task} {
     const Resolution start = bound_.resolver().resolve(origin_, options.chdir.value_or("."));
     if (options.chdir && start.status.kind != FileKind::Folder)

@@ -4,6 +4,27 @@
 
 namespace ral {
 
+namespace {
+
+/// The file found for an excluded name. If an earlier launch could have put it there as a decoy,
+/// also every other that the name finds on `PATH`.
+std::vector<Resolution> filesToExclude(const std::string& name, const Resolution& found,
+                                       const Judge& judge, Resolver& resolver) {
+  // The base alone decides, so that no restriction can lift an exclusion.
+  const auto writable = [&](const Path& path) {
+    return (judge.decide(Operation::Write, path).lacking & 1U) == 0;
+  };
+  std::vector<Resolution> files{found};
+  if (writable(found.real) || std::ranges::any_of(found.links, writable, &Link::at))
+    for (const Path& folder : resolver.searchPath())
+      if (Resolution other = resolver.resolve(folder / name);
+          other.status.executable && other.real.name() != name && other.real != found.real)
+        files.push_back(std::move(other));
+  return files;
+}
+
+} // namespace
+
 BoundPolicy::BoundPolicy(Projection projection, const FileSystem& files, Fold fold,
                          const std::vector<Path>& ownFiles)
     : projection_(std::move(projection)), judge_(projection_.policy, fold), resolver_(files),
@@ -70,10 +91,12 @@ void BoundPolicy::resolveNames() {
     std::optional<Resolution> found = resolver_.findProgram(rules[index].name);
     if (!found)
       continue;
-    if (isExclusion(rules[index].kind))
-      exclusions_.push_back({fileRule(index, RuleKind::DenyRunFile, found->real), *found});
-    else if (!distrusts(*found))
+    if (isExclusion(rules[index].kind)) {
+      for (const Resolution& file : filesToExclude(rules[index].name, *found, judge_, resolver_))
+        exclusions_.push_back({fileRule(index, RuleKind::DenyRunFile, file.real), file});
+    } else if (!distrusts(*found)) {
       allowed.emplace_back(index, std::move(*found));
+    }
   }
   for (const auto& [index, found] : allowed)
     fileRule(index, RuleKind::RunFile, found.real);

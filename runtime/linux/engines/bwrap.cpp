@@ -134,7 +134,7 @@ Path findBubblewrap(const BoundPolicy& bound) {
         std::ranges::none_of(found.links, plantable, &Link::at))
       return found.real;
   }
-  throw Error("bubblewrap is not installed\n  install the `bubblewrap` package, 0.8 or later");
+  throw Error("bubblewrap is not installed\n  install the `bubblewrap` package, 0.10 or later");
 }
 
 Running startBwrap(const Enclosure& enclosure, const Sandbox& sandbox, const Path& bubblewrap,

@@ -3,6 +3,7 @@
 #include "runtime/linux/sandbox.h"
 #include "runtime/linux/system/channel.h"
 
+#include <functional>
 #include <sys/types.h>
 
 namespace ral {
@@ -16,7 +17,8 @@ struct Running {
 };
 
 Running startNative(const Enclosure& enclosure);
-Running startLandlock(const Enclosure& enclosure);
+/// `tidyUp` is called, in another process, once all in the sandbox have ended.
+Running startLandlock(const Enclosure& enclosure, const std::function<void()>& tidyUp);
 Running startBwrap(const Enclosure& enclosure, const Sandbox& sandbox, const Path& bubblewrap,
                    bool mountsProc);
 

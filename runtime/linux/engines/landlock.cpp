@@ -61,12 +61,13 @@ void guard(const Enclosure& enclosure, Channel launcher) {
 
 } // namespace
 
-Running startLandlock(const Enclosure& enclosure) {
+Running startLandlock(const Enclosure& enclosure, const std::function<void()>& tidyUp) {
   auto [outer, inner] = Channel::pair();
   const pid_t child = check(forkWith(0), "start a process");
   if (child > 0)
     return {child, std::move(outer), false};
   guard(enclosure, std::move(inner));
+  tidyUp();
   _exit(0);
 }
 

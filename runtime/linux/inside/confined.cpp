@@ -33,8 +33,8 @@ void makeNamespaces(bool offline) {
   check(ioctl(socket.get(), SIOCSIFFLAGS, &loopback), "start loopback");
 }
 
-/// With no namespace, the sockets that Landlock cannot keep from the host are not to be had at all.
-std::vector<seccomp::Filter> socketFilters(const Enclosure& enclosure) {
+/// With no namespace, what Landlock cannot keep apart from the host's is not to be had at all.
+std::vector<seccomp::Filter> unsharedFilters(const Enclosure& enclosure) {
   using namespace seccomp;
   using enum Condition::Test;
   const int abi = landlockAbi();
@@ -46,6 +46,11 @@ std::vector<seccomp::Filter> socketFilters(const Enclosure& enclosure) {
   // Only a datagram pair can be aimed elsewhere. No other type of local socket has this bit.
   if (localEscapes)
     filters.push_back({SYS_socketpair, failWith(accessDenied), {AnyBit, 1, SOCK_DGRAM}});
+  filters.push_back({SYS_prlimit64, failWith(notPermitted), {AnyBit, 0, ~0U}});
+  for (const std::uint32_t call :
+       {SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl,
+        SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink})
+    filters.push_back({call, failWith(noSuchCall)});
   return filters;
 }
 
@@ -59,7 +64,7 @@ void enclose(const Enclosure& enclosure) {
     loadFilter(enclosure.seccomp);
   }
   if (enclosure.confines && enclosure.engine == Engine::Landlock)
-    loadFilter(seccomp::assemble(liveArch(), socketFilters(enclosure)));
+    loadFilter(seccomp::assemble(liveArch(), unsharedFilters(enclosure)));
 }
 
 Job confine(const Enclosure& enclosure, const Channel& gate) {

@@ -28,6 +28,15 @@ Descriptor newTmpfs(const char* mode) {
   return tree;
 }
 
+Descriptor newProc() {
+  // The kernel wants the same rule for access times as the host's /proc has.
+  for (const unsigned times : {MOUNT_ATTR_RELATIME, MOUNT_ATTR_NOATIME, MOUNT_ATTR_STRICTATIME})
+    for (const unsigned folders : {0, MOUNT_ATTR_NODIRATIME})
+      if (Descriptor proc = newFileSystem("proc", inert | MOUNT_ATTR_NOEXEC | times | folders))
+        return proc;
+  return {};
+}
+
 Descriptor take(std::vector<Descriptor>& spares, const char* mode) {
   if (spares.empty())
     return newTmpfs(mode);
@@ -38,8 +47,7 @@ Descriptor take(std::vector<Descriptor>& spares, const char* mode) {
 
 } // namespace
 
-FileSystems::FileSystems()
-    : blanks_(newTmpfs("755")), proc_(newFileSystem("proc", inert | MOUNT_ATTR_NOEXEC)) {
+FileSystems::FileSystems() : blanks_(newTmpfs("755")), proc_(newProc()) {
   check(mkdirat(blanks_.get(), "folder", 0), "make a mask");
   check(mknodat(blanks_.get(), "file", S_IFREG, 0), "make a mask");
   terminals_ = newFileSystem("devpts", MOUNT_ATTR_NOSUID | MOUNT_ATTR_NOEXEC,

@@ -1,5 +1,7 @@
 #include "runtime/linux/inside/folder_watch.h"
 
+#include "runtime/linux/supervisor/guarded_names.h"
+
 #include <cerrno>
 #include <sys/inotify.h>
 #include <sys/stat.h>
@@ -8,15 +10,32 @@
 namespace ral {
 namespace {
 
-/// `F_NOTIFY` spends a descriptor on each folder, but closing an inotify descriptor can take longer
-/// than a whole launch.
-constexpr std::size_t mostForNotify = 200;
+/// `F_NOTIFY` spends a descriptor on each folder and does not say which name has changed, but
+/// closing an inotify descriptor can take longer than a whole launch.
+constexpr std::size_t mostForNotify = 32;
 
 } // namespace
 
-void FolderWatch::arm() {
-  for (char events[4096]; inotify_ && read(inotify_.get(), events, sizeof events) > 0;) {
+void FolderWatch::add(const Path& name) {
+  folders_.try_emplace(name.parent());
+  names_.insert(looseSpelling(name.name()));
+}
+
+bool FolderWatch::hasNews() {
+  bool news = usesNotify_;
+  alignas(inotify_event) char events[4096];
+  for (ssize_t size = 0; inotify_ && (size = read(inotify_.get(), events, sizeof events)) > 0;) {
+    for (const char* at = events; at < events + size;) {
+      const auto* event = reinterpret_cast<const inotify_event*>(at);
+      // One with no name is about a folder itself, or says that events were lost.
+      news |= event->len == 0 || names_.contains(looseSpelling(event->name));
+      at += sizeof *event + event->len;
+    }
   }
+  return news;
+}
+
+void FolderWatch::arm() {
   for (auto& [folder, watched] : folders_)
     arm(folder, watched);
 }
@@ -32,7 +51,8 @@ void FolderWatch::arm(const Path& folder, Watched& watched) {
   if (!S_ISDIR(identity.mode))
     return;
 
-  if (folders_.size() <= mostForNotify) {
+  if (std::max(folders_.size(), names_.size()) <= mostForNotify) {
+    usesNotify_ = true;
     watched.notifier = openAt(AT_FDCWD, name.c_str(), O_RDONLY | O_DIRECTORY);
     if (watched.notifier &&
         fcntl(watched.notifier.get(), F_NOTIFY,

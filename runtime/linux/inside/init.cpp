@@ -139,10 +139,12 @@ private:
     while (const std::optional<Signal> signal = signals_.next()) {
       if (signal->number == SIGCHLD)
         reap();
-      else if (signal->number == SIGIO && signal->fromKernel && keeper_)
-        keeper_->recheck();
-      else if (signal->sender == 0 || enclosure_.engine == Engine::Landlock)
+      else if (!(signal->number == SIGIO && signal->fromKernel) &&
+               (signal->sender == 0 || enclosure_.engine == Engine::Landlock))
         witnessed_ |= setOf(signal->number);
+      // Whoever sent it: while one is pending, the kernel drops its own.
+      if (signal->number == SIGIO && keeper_)
+        keeper_->attend();
     }
   }
 

@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <linux/openat2.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -25,6 +26,10 @@ bool couldBeMade(const Path& path) {
   return (volume.f_flag & ST_RDONLY) == 0;
 }
 
+bool meansAbsent(int error) {
+  return error == ENOENT || error == ENOTDIR || error == ELOOP;
+}
+
 [[noreturn]] void stopCommand(const Hold& hold, const std::string& what) {
   throw Error("stopped the command: the excluded name " + printable(hold.path.text()) + ' ' + what);
 }
@@ -34,15 +39,20 @@ bool couldBeMade(const Path& path) {
 Keeper::Keeper(const Layout& layout, MountTree* mounts)
     : layout_(layout), mounts_(mounts), awaited_(layout.creatable) {
   for (const Hold& hold : layout.holds) {
-    Path folder = hold.path;
+    Path name = hold.path;
     do {
-      folder = folder.parent();
-      watch_.add(folder);
-    } while (folder != hold.watchFrom && !folder.isRoot());
+      watch_.add(name);
+      name = name.parent();
+    } while (name != hold.watchFrom && !name.isRoot());
   }
   for (const Mount& allowance : awaited_)
-    watch_.add(allowance.at.parent());
+    watch_.add(allowance.at);
   recheck();
+}
+
+void Keeper::attend() {
+  if (watch_.hasNews())
+    recheck();
 }
 
 void Keeper::recheck() {
@@ -71,7 +81,7 @@ void Keeper::admit(const Path& path) {
 bool Keeper::restore(const Hold& hold) {
   struct statx status{};
   if (statx(AT_FDCWD, hold.path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_TYPE, &status) != 0) {
-    if (errno == EACCES) { // A folder above is closed, perhaps by the command, and for now.
+    if (!meansAbsent(errno)) { // A folder above may be closed, perhaps by the command, and for now.
       cover(hold);
       return true;
     }
@@ -100,8 +110,11 @@ void Keeper::cover(const Hold& hold) {
   const Descriptor file =
       openAt(AT_FDCWD, hold.path.c_str(), O_PATH | O_NOFOLLOW, RESOLVE_NO_MAGICLINKS);
   struct statx status{};
-  if (!file || statx(file.get(), "", AT_EMPTY_PATH, STATX_NLINK, &status) != 0 ||
-      (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0)
+  if (!file && (meansAbsent(errno) || errno == EACCES))
+    return;
+  if (!file || statx(file.get(), "", AT_EMPTY_PATH, STATX_TYPE, &status) != 0)
+    stopCommand(hold, std::string("cannot be examined: ") + std::strerror(errno));
+  if ((status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0)
     return;
   try {
     mounts_->cover(hold, file.get());

@@ -11,6 +11,8 @@ public:
   /// `mounts` is null for an engine that cannot mount any more.
   Keeper(const Layout& layout, MountTree* mounts);
 
+  /// Call it on each `SIGIO`.
+  void attend();
   /// Looks at every exclusion again. Throws an `Error` if one can no longer be held.
   void recheck();
 

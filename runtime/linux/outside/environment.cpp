@@ -1,6 +1,7 @@
 #include "runtime/linux/outside/environment.h"
 
 #include "runtime/linux/system/calls.h"
+#include "runtime/portable/error.h"
 #include "runtime/posix/live_file_system.h"
 
 #include <cstdlib>
@@ -62,7 +63,11 @@ ScratchFolder::ScratchFolder() {
 }
 
 ScratchFolder::~ScratchFolder() {
-  removeTree(path_);
+  try {
+    removeTree(path_);
+  } catch (const Error& error) {
+    writeAll(STDERR_FILENO, std::string("ralrun: ") + error.what() + '\n');
+  }
 }
 
 } // namespace ral

@@ -9,4 +9,7 @@ namespace ral {
 std::vector<Path> ownFiles(const std::string& artifact, const Path& directory,
                            const std::optional<Path>& launcher);
 
+/// Those of this process, a `ralrun`, with the name by which it was started.
+std::vector<Path> filesOfThisLauncher(const std::string& artifact, const Path& directory);
+
 } // namespace ral

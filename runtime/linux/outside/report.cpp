@@ -4,6 +4,7 @@
 #include "runtime/linux/system/listeners.h"
 #include "runtime/portable/carriers.h"
 #include "runtime/portable/error.h"
+#include "runtime/portable/text.h"
 
 #include <cerrno>
 #include <cstdio>
@@ -45,24 +46,29 @@ Report::Report(const BoundPolicy& bound, const std::string& destination, const P
     : bound_(bound), refusals_(bound.policy()) {
   if (destination == "-")
     return;
-  struct stat status{};
-  if (stat(destination.c_str(), &status) == 0 &&
-      (!S_ISREG(status.st_mode) || destination.starts_with("/dev/"))) {
-    stream_ = Descriptor(check(open(destination.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC),
+  // An earlier command could have left a link or a pipe at any name that the policy lets it write.
+  const Judge& judge = bound.judge();
+  const std::size_t leaf = destination.rfind('/') + 1;
+  const Resolution folder = bound.resolver().resolve(directory, destination.substr(0, leaf));
+  if (const Link* planted = plantedLink(judge, folder, Operation::Write))
+    throw Error("the way to the report leads through " + printable(planted->at.text()) +
+                ", a link that a confined command could have made\n  name the folder itself");
+  const Path file = folder.real / destination.substr(leaf);
+  const bool trusted = !judge.permits(Operation::Write, file) || !bound.policy().restrictsFs ||
+                       destination.starts_with("/dev/");
+  if (struct stat status{}; trusted && stat(file.c_str(), &status) == 0 &&
+                            (!S_ISREG(status.st_mode) || destination.starts_with("/dev/"))) {
+    stream_ = Descriptor(check(open(file.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC),
                                "write the report to", destination));
     return;
   }
-  // A link at the name itself is replaced, not followed: an earlier command could have left it.
-  const std::size_t leaf = destination.rfind('/') + 1;
-  file_ = bound.resolver().resolve(directory, destination.substr(0, leaf)).real /
-          destination.substr(leaf);
+  file_ = file;
   check(faccessat(openFolder().get(), ".", W_OK, 0), "write the report to", destination);
 }
 
 Descriptor Report::openFolder() const {
-  const Path file = file_.value_or(Path());
-  Descriptor folder = openExactly(AT_FDCWD, file.parent(), O_DIRECTORY);
-  check(folder.get(), "write the report to", file.text());
+  Descriptor folder = openExactly(AT_FDCWD, file_.value_or(Path()).parent(), O_DIRECTORY);
+  check(folder.get(), "write the report to", file_.value_or(Path()).text());
   return folder;
 }
 
@@ -143,19 +149,29 @@ void Report::write(const std::vector<std::string>& command) const {
              stream_ ? refusals_.json(command) : refusals_.summary());
     return;
   }
+  try {
+    replaceFile(*file_, refusals_.json(command));
+  } catch (const Error& error) {
+    throw Error(
+        error.what() +
+        std::string("\n  the command may have done this: do not trust a file that is there"));
+  }
+}
+
+void Report::replaceFile(const Path& path, const std::string& contents) const {
   const Descriptor folder = openFolder();
-  const std::string name(file_->name());
+  const std::string name(path.name());
   const std::string draft = ".ralrun-" + std::to_string(getpid());
   unlinkat(folder.get(), draft.c_str(), 0);
   const Descriptor file(
       openat(folder.get(), draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  if (file && writeAll(file.get(), refusals_.json(command)) &&
+  if (file && writeAll(file.get(), contents) &&
       renameat(folder.get(), draft.c_str(), folder.get(), name.c_str()) == 0)
     return;
   const int error = errno;
   unlinkat(folder.get(), draft.c_str(), 0);
   errno = error;
-  failSystem("write the report to", file_->text());
+  failSystem("write the report to", path.text());
 }
 
 } // namespace ral

@@ -22,6 +22,7 @@ private:
   void considerFile(const Attempt& attempt);
   bool isPrivate(const Path& path) const;
   Descriptor openFolder() const;
+  void replaceFile(const Path& path, const std::string& contents) const;
 
   const BoundPolicy& bound_;
   Refusals refusals_;

@@ -90,7 +90,7 @@ void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, Re
 
   if (choice_ == Engine::Landlock) {
     prepare(Engine::Landlock);
-    monitor_.emplace(startLandlock(enclosure_), terminal_);
+    monitor_.emplace(startLandlock(enclosure_, [this] { scratch_.reset(); }), terminal_);
     run();
   } else if (choice_ == Engine::Bwrap) {
     runBubblewrap();
@@ -171,8 +171,8 @@ void Session::runBubblewrap() {
       return;
     } catch (const Error& error) {
       if (mentions(error, "Unknown option"))
-        throw Error(std::string(error.what()) +
-                    "\n  this bubblewrap is too old: install 0.8 or later, with its --bind-fd fix");
+        throw Error(std::string(error.what()) + "\n  this bubblewrap is too old: install 0.10 or "
+                                                "later, or one with --bind-fd backported");
       if (mentions(error, "namespace") || mentions(error, "uid map"))
         throw Error(error.what() + ("\n  " + adviceOnUserNamespaces(EPERM)));
       // Bubblewrap gives up if an entry of a folder that is shown entry by entry goes meanwhile.

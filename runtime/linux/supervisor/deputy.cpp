@@ -25,7 +25,8 @@ Answer openIn(int folder, const std::string& leaf, const Call& call, std::uint32
   open_how how{flags, (flags & O_CREAT) != 0 ? call.mode & 07777 : 0, RESOLVE_NO_SYMLINKS};
   Descriptor file(syscall(SYS_openat2, folder, leaf.c_str(), &how, sizeof how));
   const int error = file ? 0 : errno;
-  return {false, error, std::move(file), (call.flags & O_CLOEXEC) != 0};
+  return {false, error, std::move(file), (call.flags & O_CLOEXEC) != 0,
+          (flags & O_EXCL) == 0 || (call.mode & 0111) != 0};
 }
 
 /// Here the supervisor would open its own files, not the caller's.

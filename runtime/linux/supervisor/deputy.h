@@ -14,6 +14,7 @@ struct Answer {
   int error = 0;
   Descriptor file; ///< To be handed to the caller as the result.
   bool closesOnExec = false;
+  bool isProgram = false; ///< It may be run the moment that the caller has closed it.
 
   static Answer failing(int error) { return {false, error}; }
   static Answer of(long result);

@@ -42,22 +42,29 @@ bool Supervisor::serve(short events) {
     if (observer_ && (answer.proceeds || answer.error != 0))
       observer_->observe(caller, *call, answer.error == EACCES);
   }
-  reply(notice.id, answer);
+  reply(notice.id, std::move(answer));
   return true;
 }
 
-void Supervisor::reply(std::uint64_t id, const Answer& answer) const {
+void Supervisor::reply(std::uint64_t id, Answer answer) const {
   seccomp_notif_resp response{.id = id, .error = -answer.error};
   if (answer.proceeds)
     response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
   if (answer.file) {
-    seccomp_notif_addfd handover{.id = id,
-                                 .flags = SECCOMP_ADDFD_FLAG_SEND,
-                                 .srcfd = static_cast<__u32>(answer.file.get()),
-                                 .newfd_flags = answer.closesOnExec ? O_CLOEXEC : 0U};
-    if (ioctl(fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &handover) >= 0)
+    // A file that is open for writing cannot be run, so this copy of a program must close first.
+    seccomp_notif_addfd handover{
+        .id = id,
+        .flags = answer.isProgram ? 0 : static_cast<__u32>(SECCOMP_ADDFD_FLAG_SEND),
+        .srcfd = static_cast<__u32>(answer.file.get()),
+        .newfd_flags = answer.closesOnExec ? O_CLOEXEC : 0U};
+    const int number = ioctl(fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &handover);
+    if (number >= 0 && !answer.isProgram)
       return;
-    response.error = -errno;
+    if (number < 0)
+      response.error = -errno;
+    else
+      response.val = number;
+    answer.file.close();
   }
   // This fails only if the caller has gone.
   ioctl(fd(), SECCOMP_IOCTL_NOTIF_SEND, &response);

@@ -17,7 +17,7 @@ public:
   bool serve(short events);
 
 private:
-  void reply(std::uint64_t id, const Answer& answer) const;
+  void reply(std::uint64_t id, Answer answer) const;
 
   Descriptor listener_;
   ProcFiles proc_;
