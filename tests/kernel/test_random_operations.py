@@ -161,7 +161,6 @@ class RandomOperations(SandboxTest):
                               "bind", "fchmodat"}, worked)
 
         self.fresh_project(f"unconfined-{seed}")
-        self.build(deny=[".env"])
         actual = self.play(requests, self.launch_line(self.probe))
         first_differences = {}
         for index, result in zip(allowed, expected, strict=True):
@@ -174,6 +173,7 @@ class RandomOperations(SandboxTest):
         self.assertEqual(self.tree(), expected_tree)
 
     def test_results_errors_and_modes_match(self):
+        self.build(deny=[".env"])
         for seed in SEEDS:
             with self.subTest(seed=seed):
                 self.compare(seed)

@@ -19,6 +19,7 @@ def opening(path, flags=os.O_RDONLY):
 
 class WholePolicyTest(SandboxTest):
     refusals = (125,)
+    may_stop_midway = False
 
     def setUp(self):
         super().setUp()
@@ -72,7 +73,8 @@ class WholePolicyTest(SandboxTest):
         if result.returncode != 0:
             self.assertIn(result.returncode, self.refusals, result.stderr)
             self.assertRegex(result.stderr, r"\w")
-            self.assertEqual(result.stdout, "", f"the command ran, yet: {result.stderr}")
+            if not self.may_stop_midway:
+                self.assertEqual(result.stdout, "", f"the command ran, yet: {result.stderr}")
             return result.stderr
         self.assertEqual(len(replies), len(requests))
         for request in allowed:
