@@ -82,8 +82,9 @@ void confine(const Admission& admission, const FileSystem& files) {
   const char* const parameters[] = {nullptr};
   char* cause = nullptr;
   if (sandbox_init_with_parameters(profile.c_str(), 0, parameters, &cause) != 0)
-    throw Error("cannot enter the Seatbelt profile: " + printable(cause ? cause : "no cause given") +
-                " (a process that is already sandboxed cannot enter another)");
+    throw Error(
+        "cannot enter the Seatbelt profile: " + printable(cause ? cause : "no cause given") +
+        " (a process that is already sandboxed cannot enter another)");
 }
 
 } // namespace

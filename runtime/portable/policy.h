@@ -166,8 +166,9 @@ struct Grant {
 /// limits has a grant at the root. Bare names are not in `grants`, since they are found at launch.
 struct Projection {
   Policy policy;
-  std::vector<Grant> grants;       ///< Sorted by path; nested scopes are kept.
-  std::uint8_t privateScratch = 0; ///< The `Grant::Rights` that the meet leaves in a private `/tmp`.
+  std::vector<Grant> grants; ///< Sorted by path; nested scopes are kept.
+  std::uint8_t privateScratch =
+      0; ///< The `Grant::Rights` that the meet leaves in a private `/tmp`.
 };
 
 } // namespace ral

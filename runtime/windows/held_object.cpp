@@ -14,7 +14,8 @@ constexpr ACCESS_MASK examining = FILE_READ_ATTRIBUTES | SYNCHRONIZE;
 /// Only a name surrogate leads elsewhere. Other reparse points, such as cloud files, pass.
 HeldObject examine(Handle handle) {
   FILE_ATTRIBUTE_TAG_INFO info{};
-  if (!handle || !GetFileInformationByHandleEx(handle.get(), FileAttributeTagInfo, &info, sizeof info))
+  if (!handle ||
+      !GetFileInformationByHandleEx(handle.get(), FileAttributeTagInfo, &info, sizeof info))
     return {.failure = GetLastError()};
   return {.handle = std::move(handle),
           .link = (info.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
@@ -32,10 +33,9 @@ HeldObject openEntry(HANDLE folder, std::string_view name, ACCESS_MASK access) {
                                .Attributes = OBJ_CASE_INSENSITIVE};
   IO_STATUS_BLOCK outcome{};
   HANDLE entry = nullptr;
-  const NTSTATUS status =
-      NtOpenFile(&entry, access | examining, &attributes, &outcome,
-                 FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                 FILE_OPEN_REPARSE_POINT | FILE_SYNCHRONOUS_IO_NONALERT);
+  const NTSTATUS status = NtOpenFile(&entry, access | examining, &attributes, &outcome,
+                                     FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                                     FILE_OPEN_REPARSE_POINT | FILE_SYNCHRONOUS_IO_NONALERT);
   return status < 0 ? HeldObject{.failure = RtlNtStatusToDosError(status)} : examine(Handle(entry));
 }
 

@@ -29,7 +29,8 @@ Search startSearch(const Path& pattern, WIN32_FIND_DATAW& found) {
 FolderEntry entryOf(const WIN32_FIND_DATAW& found) {
   const DWORD attributes = found.dwFileAttributes;
   FileKind kind = (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0 ? FileKind::Folder : FileKind::File;
-  if ((attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 && IsReparseTagNameSurrogate(found.dwReserved0))
+  if ((attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
+      IsReparseTagNameSurrogate(found.dwReserved0))
     kind = FileKind::Link;
   return {narrow(found.cFileName), kind};
 }

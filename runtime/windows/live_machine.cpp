@@ -24,8 +24,8 @@ Descriptor descriptorOf(const HeldObject& object, const Path& path) {
   const DWORD code =
       object.handle
           ? GetSecurityInfo(object.handle.get(), SE_FILE_OBJECT,
-                            DACL_SECURITY_INFORMATION | LABEL_SECURITY_INFORMATION, nullptr, nullptr,
-                            &descriptor.dacl, &descriptor.labels, &memory)
+                            DACL_SECURITY_INFORMATION | LABEL_SECURITY_INFORMATION, nullptr,
+                            nullptr, &descriptor.dacl, &descriptor.labels, &memory)
           : object.failure;
   if (code != ERROR_SUCCESS)
     fail("read the permissions of " + shown(path), code);
@@ -131,17 +131,18 @@ void LiveMachine::removeAces(const Path& path, const std::string& sid) {
 }
 
 bool LiveMachine::setLowLabel(const Path& folder, bool present) {
-  alignas(DWORD) char buffer[sizeof(ACL) + sizeof(SYSTEM_MANDATORY_LABEL_ACE) + SECURITY_MAX_SID_SIZE];
+  alignas(
+      DWORD) char buffer[sizeof(ACL) + sizeof(SYSTEM_MANDATORY_LABEL_ACE) + SECURITY_MAX_SID_SIZE];
   auto* labels = reinterpret_cast<PACL>(buffer);
   const LocalMemory low = sidFromText(std::string(lowIntegrity));
   require(InitializeAcl(labels, sizeof buffer, ACL_REVISION) &&
               (!present || AddMandatoryAce(labels, ACL_REVISION, labelFlags, labelMask, low.get())),
           "make a label");
   const HeldObject object = holdForChange(folder, WRITE_OWNER);
-  const DWORD code = object.handle
-                         ? SetSecurityInfo(object.handle.get(), SE_FILE_OBJECT,
-                                           LABEL_SECURITY_INFORMATION, nullptr, nullptr, nullptr, labels)
-                         : object.failure;
+  const DWORD code =
+      object.handle ? SetSecurityInfo(object.handle.get(), SE_FILE_OBJECT,
+                                      LABEL_SECURITY_INFORMATION, nullptr, nullptr, nullptr, labels)
+                    : object.failure;
   if (code != ERROR_SUCCESS && code != ERROR_ACCESS_DENIED)
     fail("change the label of " + shown(folder), code);
   return code == ERROR_SUCCESS;
@@ -177,12 +178,13 @@ void LiveMachine::saveLedger(const std::string& bytes) {
   Handle file = openFile(draft, GENERIC_WRITE, CREATE_ALWAYS);
   DWORD written = 0;
   require(file &&
-              WriteFile(file.get(), bytes.data(), static_cast<DWORD>(bytes.size()), &written, nullptr) &&
+              WriteFile(file.get(), bytes.data(), static_cast<DWORD>(bytes.size()), &written,
+                        nullptr) &&
               FlushFileBuffers(file.get()),
           "write the ledger");
   file.reset();
-  require(MoveFileExW(wide(verbatim(draft)).c_str(), wide(verbatim(stateFolder_ / "ledger")).c_str(),
-                      MOVEFILE_REPLACE_EXISTING),
+  require(MoveFileExW(wide(verbatim(draft)).c_str(),
+                      wide(verbatim(stateFolder_ / "ledger")).c_str(), MOVEFILE_REPLACE_EXISTING),
           "replace the ledger");
 }
 

@@ -89,7 +89,8 @@ bool isInAppContainer(HANDLE process) {
   const Handle token(opened);
   DWORD contained = 0;
   DWORD size = 0;
-  return GetTokenInformation(token.get(), TokenIsAppContainer, &contained, sizeof contained, &size) &&
+  return GetTokenInformation(token.get(), TokenIsAppContainer, &contained, sizeof contained,
+                             &size) &&
          contained != 0;
 }
 

@@ -64,8 +64,9 @@ void Process::expect(int status) {
   std::string command;
   for (const std::string& word : words_)
     command += word + " ";
-  throw std::runtime_error(command.substr(0, 160) + "\nexited " + std::to_string(actual) + ", not " +
-                           std::to_string(status) + "\n" + (errors() + output()).substr(0, 1500));
+  throw std::runtime_error(command.substr(0, 160) + "\nexited " + std::to_string(actual) +
+                           ", not " + std::to_string(status) + "\n" +
+                           (errors() + output()).substr(0, 1500));
 }
 
 std::string Process::output() const {
