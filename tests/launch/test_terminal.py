@@ -20,7 +20,7 @@ class TerminalTest(SandboxTest):
     def setUp(self):
         super().setUp()
         self.build()
-        self.env |= {"TERM": "xterm", "PS1": "outer> ",
+        self.env |= {"TERM": "xterm", "SHELL": "/bin/sh", "PS1": "outer> ",
                      "RUN": shlex.join(map(str, self.launch_line()))}
 
     def python(self, source):
