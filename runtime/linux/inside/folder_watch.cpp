@@ -8,36 +8,48 @@
 #include <unistd.h>
 
 namespace ral {
-namespace {
-
-/// `F_NOTIFY` spends a descriptor on each folder and does not say which name has changed, but
-/// closing an inotify descriptor can take longer than a whole launch.
-constexpr std::size_t mostForNotify = 32;
-
-} // namespace
 
 void FolderWatch::add(const Path& name) {
   folders_.try_emplace(name.parent());
   names_.insert(looseSpelling(name.name()));
 }
 
+/// `F_NOTIFY` spends a descriptor on each folder and does not say which name has changed, but
+/// closing an inotify descriptor can take longer than a whole launch. So inotify is for sandboxes
+/// that are large or have proved busy.
+bool FolderWatch::prefersNotify() const {
+  constexpr std::size_t few = 32;
+  return !inotify_ && std::max(folders_.size(), names_.size()) <= few;
+}
+
 bool FolderWatch::hasNews() {
+  constexpr std::size_t busy = 200;
+  if (usesNotify_ && ++alarms_ == busy)
+    startInotify();
   bool news = usesNotify_;
   alignas(inotify_event) char events[4096];
-  for (ssize_t size = 0; inotify_ && (size = read(inotify_.get(), events, sizeof events)) > 0;) {
-    for (const char* at = events; at < events + size;) {
-      const auto* event = reinterpret_cast<const inotify_event*>(at);
-      // One with no name is about a folder itself, or says that events were lost.
-      news |= event->len == 0 || names_.contains(looseSpelling(event->name));
-      at += sizeof *event + event->len;
-    }
+  const ssize_t size = inotify_ ? read(fd(), events, sizeof events) : 0;
+  for (const char* at = events; at < events + std::max<ssize_t>(size, 0);) {
+    const auto* event = reinterpret_cast<const inotify_event*>(at);
+    // One with no name is about a folder itself, or says that events were lost.
+    news |= event->len == 0 || names_.contains(looseSpelling(event->name));
+    at += sizeof *event + event->len;
   }
   return news;
 }
 
+bool FolderWatch::startInotify() {
+  if (!inotify_)
+    inotify_ = Descriptor(inotify_init1(IN_CLOEXEC | IN_NONBLOCK));
+  return static_cast<bool>(inotify_);
+}
+
 void FolderWatch::arm() {
-  for (auto& [folder, watched] : folders_)
+  usesNotify_ = false;
+  for (auto& [folder, watched] : folders_) {
     arm(folder, watched);
+    usesNotify_ |= static_cast<bool>(watched.notifier);
+  }
 }
 
 void FolderWatch::arm(const Path& folder, Watched& watched) {
@@ -45,26 +57,21 @@ void FolderWatch::arm(const Path& folder, Watched& watched) {
   const std::string name = folder.text() + '/';
   const FileIdentity identity = identityAt(AT_FDCWD, name.c_str());
   // A folder that is held open keeps its inode number from being reused.
-  if (watched.notifier && identity == watched.identity)
+  if (watched.notifier && identity == watched.identity && prefersNotify())
     return;
   watched = {identity, {}};
-  if (!S_ISDIR(identity.mode))
-    return;
-
-  if (std::max(folders_.size(), names_.size()) <= mostForNotify) {
-    usesNotify_ = true;
+  if (prefersNotify()) {
     watched.notifier = openAt(AT_FDCWD, name.c_str(), O_RDONLY | O_DIRECTORY);
     if (watched.notifier &&
         fcntl(watched.notifier.get(), F_NOTIFY,
               DN_CREATE | DN_DELETE | DN_RENAME | DN_ATTRIB | DN_MULTISHOT) == 0)
       return;
     watched.notifier.close();
+    if (errno == ENOENT || errno == ENOTDIR)
+      return;
   }
-  if (!inotify_) {
-    inotify_ = Descriptor(check(inotify_init1(IN_CLOEXEC | IN_NONBLOCK), "watch", folder.text()));
-    check(fcntl(inotify_.get(), F_SETOWN, getpid()), "watch", folder.text());
-    check(fcntl(inotify_.get(), F_SETFL, O_ASYNC | O_NONBLOCK), "watch", folder.text());
-  }
+  if (!startInotify())
+    failSystem("watch", folder.text());
   if (inotify_add_watch(inotify_.get(), name.c_str(),
                         IN_CREATE | IN_DELETE | IN_MOVE | IN_ATTRIB) >= 0)
     return;

@@ -7,13 +7,16 @@
 
 namespace ral {
 
-/// Raises `SIGIO` when one of a set of names may have been made, removed or renamed.
+/// Tells when one of a set of names may have been made, removed or renamed: by raising `SIGIO`, or
+/// by making `fd` readable.
 class FolderWatch {
 public:
   void add(const Path& name);
+  int fd() const { return inotify_.get(); }
+
   /// False only if all that has happened since the last call concerns other names.
   bool hasNews();
-  /// Watches whichever folders now bear those names. Call it before looking at their entries.
+  /// Watches whichever folders now lead to those names. Call it before looking at them.
   void arm();
 
 private:
@@ -22,10 +25,13 @@ private:
     Descriptor notifier;
   };
 
+  bool prefersNotify() const;
   void arm(const Path& folder, Watched& watched);
+  bool startInotify();
 
   std::map<Path, Watched> folders_;
-  std::set<std::string, std::less<>> names_;
+  std::set<std::string> names_;
+  std::size_t alarms_ = 0;
   bool usesNotify_ = false;
   Descriptor inotify_;
 };

@@ -35,9 +35,12 @@ public:
                          {gate_.fd(), POLLIN, 0},
                          {signals_.fd(), POLLIN, 0},
                          {launcher_.fd(), POLLIN, 0},
-                         {rechecks_.fd(), POLLIN, 0}};
+                         {rechecks_.fd(), POLLIN, 0},
+                         {keeper_->fd(), POLLIN, 0}};
       if (poll(polled, std::size(polled), -1) < 0 && errno != EINTR)
         failSystem("wait for the command");
+      if (polled[5].revents != 0)
+        keeper_->attend();
       if (polled[1].revents != 0)
         confirmStart();
       if (polled[2].revents != 0)

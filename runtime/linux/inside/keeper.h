@@ -11,7 +11,8 @@ public:
   /// `mounts` is null for an engine that cannot mount any more.
   Keeper(const Layout& layout, MountTree* mounts);
 
-  /// Call it on each `SIGIO`.
+  int fd() const { return watch_.fd(); }
+  /// Call it on each `SIGIO`, and when `fd` is readable.
   void attend();
   /// Looks at every exclusion again. Throws an `Error` if one can no longer be held.
   void recheck();
