@@ -101,9 +101,8 @@ Answer Deputy::open(const Caller& caller, const Call& call, Location at, std::ui
   if (!adoptMask(caller))
     return {};
   for (int links = 0; links < maxLinks; ++links) {
-    if (standingOf(at) == Standing::Excluded)
-      return Answer::failing(EACCES);
-    Answer created = openIn(at.folder.get(), at.leaf, call, O_EXCL);
+    const bool excluded = standingOf(at) == Standing::Excluded;
+    Answer created = excluded ? refuseMaking(at) : openIn(at.folder.get(), at.leaf, call, O_EXCL);
     if (created.error != EEXIST || (call.flags & O_EXCL) != 0)
       return created;
 
@@ -111,6 +110,9 @@ Answer Deputy::open(const Caller& caller, const Call& call, Location at, std::ui
     const unsigned type = identityAt(at.folder.get(), at.leaf.c_str()).mode & S_IFMT;
     if (type == 0)
       continue;
+    // A link that is kept may still lead to a file that is not excluded from writing.
+    if (excluded && (type != S_IFLNK || (call.flags & O_NOFOLLOW) != 0))
+      return Answer::failing(EACCES);
     if ((type != S_IFREG && type != S_IFLNK) || resolve != 0 || isInProc(at.folder.get()))
       return {};
     if (type == S_IFREG || (call.flags & O_NOFOLLOW) != 0) {
