@@ -30,7 +30,7 @@ void EntryFreezer::freezeBuiltInVeto(Entry& entry) {
   Rule& veto = entry.rule;
   if (mayBeSh(veto.name) && target_ != Target::Windows) {
     if (relocatable_)
-      veto.spelling += unlessSh;
+      veto.yieldsToSh = true;
     else if (isSystemShell(veto.name, resolver_))
       return leftovers_.omissions.push_back(droppedVeto(veto));
   }

@@ -186,7 +186,7 @@ private:
   BoundPolicy bound_;
   Job job_;
   LayoutRequest request_;
-  std::optional<Report> report_;
+  std::optional<RunReport> report_;
 };
 
 } // namespace

@@ -33,7 +33,7 @@ template <class Wire>
 void transfer(Wire& wire, Rule& rule) {
   wire.bounded(rule.kind, RuleKind::DenyRunName);
   wire.bounded(rule.anchor, Anchor::Scratch);
-  wire(rule.layer, rule.path, rule.name, rule.origin, rule.spelling);
+  wire(rule.layer, rule.path, rule.name, rule.origin, rule.spelling, rule.yieldsToSh);
 }
 
 template <class Wire>
@@ -99,6 +99,7 @@ void checkReferences(const Projection& projection) {
   }
   for (const Rule& rule : policy.rules) {
     cites(rule.origin);
+    WireReader::require(!rule.yieldsToSh || rule.kind == RuleKind::DenyRunName);
     WireReader::require(rule.layer < policy.layers.size() &&
                         rule.name.find_first_of(std::string_view("/\0", 2)) == std::string::npos);
   }

@@ -90,6 +90,8 @@ struct Rule {
   std::string name;             ///< Used only by a bare name.
   Origin origin;
   std::string spelling; ///< As a profile says it, such as "`dir `system".
+  /// A built-in base's veto that the launching host drops if that shell is its `sh`.
+  bool yieldsToSh = false;
 };
 
 /// `Protection` and `Self` layers hold only exclusions, and follow all the others.

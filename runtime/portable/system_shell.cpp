@@ -22,21 +22,16 @@ bool isSystemShell(const std::string& name, Resolver& resolver) {
   });
 }
 
-bool yieldsToSh(const Rule& rule) {
-  return rule.kind == RuleKind::DenyRunName && mayBeSh(rule.name) &&
-         rule.spelling.ends_with(unlessSh);
-}
-
 void settleShellVetoes(Policy& policy, Resolver& resolver) {
   for (Rule& rule : policy.rules) {
-    if (!yieldsToSh(rule))
+    if (!rule.yieldsToSh)
       continue;
     if (isSystemShell(rule.name, resolver))
       policy.omissions.push_back(droppedVeto(rule));
     else
-      rule.spelling.resize(rule.spelling.size() - unlessSh.size());
+      rule.yieldsToSh = false;
   }
-  std::erase_if(policy.rules, yieldsToSh);
+  std::erase_if(policy.rules, [](const Rule& rule) { return rule.yieldsToSh; });
 }
 
 Omission droppedVeto(const Rule& veto) {

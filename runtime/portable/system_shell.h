@@ -14,12 +14,8 @@ constexpr bool mayBeSh(std::string_view name) {
   return name == "bash" || name == "zsh";
 }
 
-/// Ends the spelling of a built-in base's veto that the launching host has yet to settle. No
-/// profile can spell it.
-inline constexpr std::string_view unlessSh = ", unless it is sh";
-bool yieldsToSh(const Rule& rule);
-
-/// Drops each such veto whose shell is `sh` on `resolver`'s machine, and makes the others final.
+/// Drops each yielding veto whose shell is `sh` on `resolver`'s machine, and makes the others
+/// final.
 void settleShellVetoes(Policy& policy, Resolver& resolver);
 /// The record of a veto so dropped.
 Omission droppedVeto(const Rule& veto);

@@ -2,7 +2,6 @@
 #include "ir/host.h"
 #include "runtime/portable/anchors.h"
 #include "runtime/portable/relocation.h"
-#include "runtime/portable/system_shell.h"
 
 #include <set>
 
@@ -144,7 +143,8 @@ std::vector<Change> compareRelocatable(const Projection& before, const Projectio
   moveApart(newer);
   possible.add(compare(older, newer), "");
   addMovedExclusions(older.policy, newer.policy, possible);
-  addWithout(yieldsToSh, "where it is sh", older, newer, possible);
+  addWithout([](const Rule& rule) { return rule.yieldsToSh; }, "where it is sh", older, newer,
+             possible);
   addWithout(allowsGitdir, "in a subfolder of a repository", std::move(older), std::move(newer),
              possible);
   std::ranges::stable_partition(changes, &Change::gained);

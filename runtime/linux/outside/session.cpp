@@ -75,7 +75,7 @@ Session::Session(const Policy& policy, const LinuxPlan& plan, Engine engine, int
   }
 }
 
-void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, Report* report) {
+void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, RunReport* report) {
   bound_ = &bound;
   report_ = report;
   sandbox_.reports = report != nullptr;

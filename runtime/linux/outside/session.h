@@ -2,7 +2,7 @@
 
 #include "runtime/linux/outside/environment.h"
 #include "runtime/linux/outside/monitor.h"
-#include "runtime/linux/outside/report.h"
+#include "runtime/linux/outside/run_report.h"
 
 namespace ral {
 
@@ -16,7 +16,7 @@ public:
 
   /// Tries the engines that were asked for until one holds the whole policy. Throws an `Error` with
   /// each one's reason if none does. `report` may be null.
-  void start(const BoundPolicy& bound, Job job, LayoutRequest request, Report* report);
+  void start(const BoundPolicy& bound, Job job, LayoutRequest request, RunReport* report);
   /// The command's wait status.
   int wait();
   /// Whether the keys pressed at the terminal reached the command's group, and not the launcher's.
@@ -35,7 +35,7 @@ private:
   const BoundPolicy* bound_ = nullptr;
   Sandbox sandbox_;
   LayoutRequest request_;
-  Report* report_ = nullptr;
+  RunReport* report_ = nullptr;
   Terminal terminal_;
   std::optional<ScratchFolder> scratch_;
   std::optional<Monitor> monitor_;

@@ -71,7 +71,7 @@ Answer Deputy::answer(const Caller& caller, Call call) {
     return {};
 
   const std::optional<std::string> path = caller.text(call.name.address);
-  std::optional<Location> at =
+  std::optional<HeldName> at =
       path ? locate(caller, call.name.folder, *path, how.resolve) : std::nullopt;
   if (!at)
     return {};
@@ -97,7 +97,7 @@ Answer Deputy::answer(const Caller& caller, Call call) {
   }
 }
 
-Answer Deputy::open(const Caller& caller, const Call& call, Location at, std::uint64_t resolve) {
+Answer Deputy::open(const Caller& caller, const Call& call, HeldName at, std::uint64_t resolve) {
   if (!adoptMask(caller))
     return {};
   for (int links = 0; links < maxLinks; ++links) {
@@ -123,7 +123,7 @@ Answer Deputy::open(const Caller& caller, const Call& call, Location at, std::ui
         return {};
       return existing;
     }
-    std::optional<Location> target = follow(caller, at, resolve);
+    std::optional<HeldName> target = follow(caller, at, resolve);
     if (!target)
       return {};
     at = std::move(*target);
@@ -131,7 +131,7 @@ Answer Deputy::open(const Caller& caller, const Call& call, Location at, std::ui
   return {};
 }
 
-Answer Deputy::make(const Caller& caller, const Call& call, const Location& at) {
+Answer Deputy::make(const Caller& caller, const Call& call, const HeldName& at) {
   // Through a link on the way, the excluded name could be made under another.
   const Standing standing = standingOf(at);
   if (standing == Standing::Excluded ||
@@ -149,7 +149,7 @@ Answer Deputy::make(const Caller& caller, const Call& call, const Location& at) 
   return Answer::of(syscall(SYS_mknodat, folder, at.leaf.c_str(), call.mode, call.extra));
 }
 
-Answer Deputy::link(const Caller& caller, const Call& call, const Location& at) {
+Answer Deputy::link(const Caller& caller, const Call& call, const HeldName& at) {
   if (standingOf(at) != Standing::Free)
     return refuseMaking(at);
   const std::optional<std::string> path = caller.text(call.source.address);
@@ -163,7 +163,7 @@ Answer Deputy::link(const Caller& caller, const Call& call, const Location& at) 
     return Answer::of(
         linkat(proc_.fd(), held.c_str(), at.folder.get(), at.leaf.c_str(), AT_SYMLINK_FOLLOW));
   }
-  const std::optional<Location> from = locate(caller, call.source.folder, *path);
+  const std::optional<HeldName> from = locate(caller, call.source.folder, *path);
   if (!from)
     return {};
   if (standingOf(*from) == Standing::Excluded)
@@ -172,9 +172,9 @@ Answer Deputy::link(const Caller& caller, const Call& call, const Location& at) 
       linkat(from->folder.get(), from->leaf.c_str(), at.folder.get(), at.leaf.c_str(), 0));
 }
 
-Answer Deputy::rename(const Caller& caller, const Call& call, const Location& to) {
+Answer Deputy::rename(const Caller& caller, const Call& call, const HeldName& to) {
   const std::optional<std::string> path = caller.text(call.source.address);
-  const std::optional<Location> from =
+  const std::optional<HeldName> from =
       path ? locate(caller, call.source.folder, *path) : std::nullopt;
   if (!from)
     return {};
@@ -192,7 +192,7 @@ Answer Deputy::rename(const Caller& caller, const Call& call, const Location& to
 
 Answer Deputy::bind(const Caller& caller, const Call& call) {
   const std::optional<std::string> path = socketPathOf(caller, call);
-  const std::optional<Location> at = path ? locate(caller, AT_FDCWD, *path) : std::nullopt;
+  const std::optional<HeldName> at = path ? locate(caller, AT_FDCWD, *path) : std::nullopt;
   if (!path || !at || !adoptMask(caller))
     return {};
   if (standingOf(*at) == Standing::Excluded)
@@ -211,7 +211,7 @@ Answer Deputy::bind(const Caller& caller, const Call& call) {
 
 /// Its folder is read-only inside, so it is made on the host's own tree and then mounted.
 std::optional<Answer> Deputy::makeAllowance(const Caller& caller, const Call& call,
-                                            const Location& at) {
+                                            const HeldName& at) {
   const auto bears = [&](const Path& allowance) {
     return std::ranges::count(allowance.components(), at.name()) > 0;
   };
@@ -242,7 +242,7 @@ std::optional<Answer> Deputy::makeAllowance(const Caller& caller, const Call& ca
                                                  : Answer::failing(made.error);
 }
 
-Deputy::Standing Deputy::standingOf(const Location& at) const {
+Deputy::Standing Deputy::standingOf(const HeldName& at) const {
   if (!guarded_.mayConcern(at.name()))
     return Standing::Free;
   const std::optional<Path> folder = Path::parse(proc_.pathOf(at.folder.get()));
@@ -251,7 +251,7 @@ Deputy::Standing Deputy::standingOf(const Location& at) const {
   return guarded_.standingOf(*folder / at.name(), foldsCase(at.folder.get()));
 }
 
-Answer Deputy::refuseMaking(const Location& at) const {
+Answer Deputy::refuseMaking(const HeldName& at) const {
   return Answer::failing(identityAt(at.folder.get(), at.leaf.c_str()).mode != 0 ? EEXIST : EACCES);
 }
 

@@ -2,7 +2,7 @@
 
 #include "runtime/linux/inside/keeper.h"
 #include "runtime/linux/supervisor/guarded_names.h"
-#include "runtime/linux/supervisor/location.h"
+#include "runtime/linux/supervisor/held_name.h"
 
 namespace ral {
 
@@ -29,15 +29,15 @@ public:
 private:
   using Standing = GuardedNames::Standing;
 
-  Answer open(const Caller& caller, const Call& call, Location at, std::uint64_t resolve);
-  Answer make(const Caller& caller, const Call& call, const Location& at);
-  Answer link(const Caller& caller, const Call& call, const Location& at);
-  Answer rename(const Caller& caller, const Call& call, const Location& to);
+  Answer open(const Caller& caller, const Call& call, HeldName at, std::uint64_t resolve);
+  Answer make(const Caller& caller, const Call& call, const HeldName& at);
+  Answer link(const Caller& caller, const Call& call, const HeldName& at);
+  Answer rename(const Caller& caller, const Call& call, const HeldName& to);
   Answer bind(const Caller& caller, const Call& call);
-  std::optional<Answer> makeAllowance(const Caller& caller, const Call& call, const Location& at);
+  std::optional<Answer> makeAllowance(const Caller& caller, const Call& call, const HeldName& at);
 
-  Standing standingOf(const Location& at) const;
-  Answer refuseMaking(const Location& at) const;
+  Standing standingOf(const HeldName& at) const;
+  Answer refuseMaking(const HeldName& at) const;
   bool adoptMask(const Caller& caller);
 
   const Layout& layout_;

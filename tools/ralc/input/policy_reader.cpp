@@ -1,7 +1,6 @@
 #include "tools/ralc/input/policy_reader.h"
 
 #include "runtime/portable/anchors.h"
-#include "runtime/portable/system_shell.h"
 #include "tools/ralc/output/json.h"
 #include "tools/ralc/output/policy_words.h"
 
@@ -107,7 +106,7 @@ private:
   void readRule(std::size_t layer, llvm::StringRef keyword, const std::string& value) {
     if (keyword == llvm::StringRef(yieldingVetoName)) {
       readRule(layer, nameOf(RuleKind::DenyRunName), value);
-      policy_.rules.back().spelling += unlessSh;
+      policy_.rules.back().yieldsToSh = true;
       return;
     }
     const auto [kind, anchor] = keyword.split('@');

@@ -1,7 +1,6 @@
 #include "tools/ralc/output/policy_text.h"
 
 #include "runtime/portable/path_tree.h"
-#include "runtime/portable/system_shell.h"
 #include "runtime/portable/text.h"
 #include "tools/ralc/output/policy_words.h"
 
@@ -65,7 +64,7 @@ std::string formatRules(const Policy& policy, const std::string& label,
                         std::vector<const Rule*> rules) {
   const auto key = [&](const Rule* rule) {
     return std::tuple<RuleKind, const Path&, const std::string&, Anchor, bool>(
-        rule->kind, rule->path, rule->name, anchorOf(policy, *rule), yieldsToSh(*rule));
+        rule->kind, rule->path, rule->name, anchorOf(policy, *rule), rule->yieldsToSh);
   };
   std::ranges::sort(rules, {}, key);
   rules.erase(std::ranges::unique(rules, {}, key).begin(), rules.end());
@@ -79,7 +78,7 @@ std::string formatRules(const Policy& policy, const std::string& label,
       continue;
     const Anchor anchor = anchorOf(policy, *rule);
     text += fmt::format(
-        "{} {}{}{} {}\n", label, yieldsToSh(*rule) ? yieldingVetoName : nameOf(rule->kind),
+        "{} {}{}{} {}\n", label, rule->yieldsToSh ? yieldingVetoName : nameOf(rule->kind),
         anchor == Anchor::Root ? "" : "@", anchor == Anchor::Root ? "" : tagOf(anchor),
         isName(rule->kind) ? field(rule->name) : field(rule->path, policy.target));
   }

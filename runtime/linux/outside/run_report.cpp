@@ -1,4 +1,4 @@
-#include "runtime/linux/outside/report.h"
+#include "runtime/linux/outside/run_report.h"
 
 #include "runtime/linux/system/calls.h"
 #include "runtime/linux/system/listeners.h"
@@ -42,7 +42,8 @@ std::optional<Operation> needOnHost(Kind attempt, const Resolution& subject) {
 
 } // namespace
 
-Report::Report(const BoundPolicy& bound, const std::string& destination, const Path& directory)
+RunReport::RunReport(const BoundPolicy& bound, const std::string& destination,
+                     const Path& directory)
     : bound_(bound), refusals_(bound.policy()) {
   if (destination == "-")
     return;
@@ -66,13 +67,13 @@ Report::Report(const BoundPolicy& bound, const std::string& destination, const P
   check(faccessat(openFolder().get(), ".", W_OK, 0), "write the report to", destination);
 }
 
-Descriptor Report::openFolder() const {
+Descriptor RunReport::openFolder() const {
   Descriptor folder = openExactly(AT_FDCWD, file_.value_or(Path()).parent(), O_DIRECTORY);
   check(folder.get(), "write the report to", file_.value_or(Path()).text());
   return folder;
 }
 
-void Report::setLayout(const Layout& layout) {
+void RunReport::setLayout(const Layout& layout) {
   private_ = {};
   for (const Path& tree : layout.privateTrees)
     private_[tree] = true;
@@ -84,13 +85,13 @@ void Report::setLayout(const Layout& layout) {
       private_[mount.at] = false;
 }
 
-bool Report::isPrivate(const Path& path) const {
+bool RunReport::isPrivate(const Path& path) const {
   bool result = false;
   private_.walk(path, [&](std::optional<bool> here, bool) { result = here.value_or(result); });
   return result;
 }
 
-void Report::consider(const Attempt& attempt) {
+void RunReport::consider(const Attempt& attempt) {
   if (attempt.kind != Kind::Connect)
     considerFile(attempt);
   else if (attempt.localPort == 0 ||
@@ -98,7 +99,7 @@ void Report::consider(const Attempt& attempt) {
     refusals_.addConnection(attempt.subject, attempt.program);
 }
 
-void Report::considerFile(const Attempt& attempt) {
+void RunReport::considerFile(const Attempt& attempt) {
   if (!attempt.subject.starts_with('/'))
     return;
   // A resolver of its own, because the command changes the tree and asks without end.
@@ -143,7 +144,7 @@ void Report::considerFile(const Attempt& attempt) {
   }
 }
 
-void Report::write(const std::vector<std::string>& command) const {
+void RunReport::write(const std::vector<std::string>& command) const {
   if (!file_) {
     writeAll(stream_ ? stream_.get() : STDERR_FILENO,
              stream_ ? refusals_.json(command) : refusals_.summary());
@@ -158,7 +159,7 @@ void Report::write(const std::vector<std::string>& command) const {
   }
 }
 
-void Report::replaceFile(const Path& path, const std::string& contents) const {
+void RunReport::replaceFile(const Path& path, const std::string& contents) const {
   const Descriptor folder = openFolder();
   const std::string name(path.name());
   const std::string draft = ".ralrun-" + std::to_string(getpid());

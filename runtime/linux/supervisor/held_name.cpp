@@ -1,4 +1,4 @@
-#include "runtime/linux/supervisor/location.h"
+#include "runtime/linux/supervisor/held_name.h"
 
 #include <cerrno>
 #include <charconv>
@@ -36,13 +36,13 @@ std::optional<std::string> throughOwnEntry(int start, const std::string& path) {
   return std::nullopt;
 }
 
-std::optional<Location> locateFrom(Descriptor start, const std::string& path,
+std::optional<HeldName> locateFrom(Descriptor start, const std::string& path,
                                    std::uint64_t resolve) {
   const std::size_t last = path.find_last_not_of('/');
   if (last == std::string::npos)
     return std::nullopt;
   const std::size_t leaf = path.rfind('/', last) + 1;
-  Location location{std::move(start), path.substr(leaf)};
+  HeldName location{std::move(start), path.substr(leaf)};
   if (leaf > 0)
     location.folder =
         openAt(location.folder ? location.folder.get() : AT_FDCWD, path.substr(0, leaf).c_str(),
@@ -54,9 +54,9 @@ std::optional<Location> locateFrom(Descriptor start, const std::string& path,
 
 } // namespace
 
-std::optional<Location> locate(const Caller& caller, int base, std::string path,
+std::optional<HeldName> locate(const Caller& caller, int base, std::string path,
                                std::uint64_t resolve) {
-  const auto attempt = [&]() -> std::optional<Location> {
+  const auto attempt = [&]() -> std::optional<HeldName> {
     if (resolve == 0)
       takeOwnDescriptor(base, path);
     if (path.starts_with('/') && resolve == 0)
@@ -64,7 +64,7 @@ std::optional<Location> locate(const Caller& caller, int base, std::string path,
     Descriptor start = caller.open(base);
     return start ? locateFrom(std::move(start), path, resolve) : std::nullopt;
   };
-  std::optional<Location> location = attempt();
+  std::optional<HeldName> location = attempt();
   if (location || errno != ELOOP || resolve != 0)
     return location;
   const std::optional<std::string> spelt = throughOwnEntry(caller.open(base).get(), path);
@@ -72,7 +72,7 @@ std::optional<Location> locate(const Caller& caller, int base, std::string path,
   return spelt ? attempt() : std::nullopt;
 }
 
-std::optional<Location> follow(const Caller& caller, const Location& link, std::uint64_t resolve) {
+std::optional<HeldName> follow(const Caller& caller, const HeldName& link, std::uint64_t resolve) {
   if (resolve != 0) // The limits of `openat2` are relative to where its walk began.
     return std::nullopt;
   const std::string text = readLinkAt(link.folder.get(), link.leaf);

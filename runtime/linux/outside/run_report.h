@@ -7,10 +7,10 @@
 namespace ral {
 
 /// `--report`: judges what the observer saw against the host's own files, and writes the result.
-class Report {
+class RunReport {
 public:
   /// Throws an `Error` now if `destination` could not be written at the end.
-  Report(const BoundPolicy& bound, const std::string& destination, const Path& directory);
+  RunReport(const BoundPolicy& bound, const std::string& destination, const Path& directory);
 
   /// Says which folders are the sandbox's own, where the policy has no say.
   void setLayout(const Layout& layout);

@@ -1,0 +1,36 @@
+"""What users have stored must open in every later release.
+
+Each file in stored/ was written by the release that its name gives, from stored/rules.ral and the
+stock hosts. Add to them; never write them again.
+"""
+
+import platform
+from pathlib import Path
+
+from harness import ProgramTest
+
+STORED = Path(__file__).parent / "stored"
+
+
+class StoredArtifacts(ProgramTest):
+    def test_each_still_means_what_it_meant(self):
+        artifacts = sorted(STORED.glob("*.ralx"))
+        self.assertGreaterEqual(len(artifacts), 3)
+        for artifact in artifacts:
+            with self.subTest(artifact.name):
+                policy = ("--artifact", artifact, "--cwd", "C:\\work" if "windows" in artifact.name else "/work")
+                answers = self.ralc("explain", *policy, "write", "notes", ".env", status=1).stdout
+                self.assertEqual([line.split()[0].rstrip(":") for line in answers.splitlines() if line[0] != " "],
+                                 ["allowed", "refused"])
+                self.assertIn("rules.ral:2", answers)
+                self.ralc("explain", *policy, "net", status=1)
+                self.ralc("verify", *policy)
+
+    def test_the_linux_ones_still_launch(self):
+        artifacts = sorted(STORED.glob(f"*.linux-{platform.machine()}.ralx"))
+        self.assertTrue(artifacts)
+        self.write(".env", "secret")
+        for artifact in artifacts:
+            result = self.ralrun("--cwd", ".", artifact, "--", "sh", "-c", "echo ran >notes; cat notes .env",
+                                 status=1)
+            self.assertEqual(result.stdout, "ran\n")
