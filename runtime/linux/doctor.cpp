@@ -90,7 +90,7 @@ std::string tryEngine(Engine engine) {
   const LiveFileSystem files;
   const BoundPolicy bound(projection, files);
   const LinuxPlan plan{seccomp::assemble(liveArch(), {})};
-  Session session(bound.policy(), plan, engine);
+  Session session(projection, plan, engine);
   session.start(bound, {Task::Probe}, {}, nullptr);
   if (session.wait() != 0)
     throw Error("the confined process failed");

@@ -56,7 +56,7 @@ public:
          int recheckRequests = -1)
       : options_(options), plan_(fromWire<LinuxPlan>(artifact.plan)),
         session_(task != Task::Execute || artifact.projection.policy.confines()
-                     ? std::make_unique<Session>(artifact.projection.policy, plan_, options.engine,
+                     ? std::make_unique<Session>(artifact.projection, plan_, options.engine,
                                                  spawnRequests, recheckRequests)
                      : nullptr),
         origin_(workingDirectory()), bound_(std::move(artifact.projection), files_, nullptr,
@@ -168,7 +168,6 @@ private:
     // The script that started the launcher should hear of a Ctrl-C that only the command got.
     const bool interrupted = session_->hadTerminal() && WIFSIGNALED(status) &&
                              (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGQUIT);
-    session_.reset();
     writeReport();
     exitLike(status, interrupted);
   }

@@ -183,7 +183,7 @@ void enterFromBwrap(const Channel& launcher, Descriptor hostProc) {
   check(getrlimit(RLIMIT_NOFILE, &files), "restore the limit on open files");
   files.rlim_cur = entry->openFiles;
   check(setrlimit(RLIMIT_NOFILE, &files), "restore the limit on open files");
-  runInit(entry->enclosure, launcher, std::move(hostProc));
+  runInit(entry->enclosure, launcher, {.hostProc = std::move(hostProc)});
 }
 
 } // namespace ral

@@ -16,7 +16,7 @@ struct Running {
   Descriptor complaints; ///< What bubblewrap has printed.
 };
 
-Running startNative(const Enclosure& enclosure);
+Running startNative(const Enclosure& enclosure, const Projection& projection);
 /// `tidyUp` is called, in another process, once all in the sandbox have ended.
 Running startLandlock(const Enclosure& enclosure, const std::function<void()>& tidyUp);
 Running startBwrap(const Enclosure& enclosure, const Sandbox& sandbox, const Path& bubblewrap,

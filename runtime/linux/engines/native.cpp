@@ -34,15 +34,18 @@ bool settingIs(const char* name, char value) {
 
 } // namespace
 
-Running startNative(const Enclosure& enclosure) {
+Running startNative(const Enclosure& enclosure, const Projection& projection) {
   auto [outer, inner] = Channel::pair();
   const uid_t user = geteuid();
   const gid_t group = getegid();
+  const Processors processors;
   const pid_t child = forkWith(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID);
   if (child < 0)
     failNamespaces("make user namespaces");
-  if (child > 0)
+  if (child > 0) {
+    processors.sendAway(child);
     return {child, std::move(outer)};
+  }
 
   try {
     // Should the launcher die before this, the first process finds its channel closed.
@@ -54,7 +57,7 @@ Running startNative(const Enclosure& enclosure) {
     inner.send(Message::failure(error));
     _exit(0);
   }
-  runInit(enclosure, inner);
+  runInit(enclosure, inner, {processors, &projection});
 }
 
 std::string adviceOnUserNamespaces(int error) {

@@ -54,31 +54,36 @@ std::vector<seccomp::Filter> unsharedFilters(const Enclosure& enclosure) {
   return filters;
 }
 
-void enclose(const Enclosure& enclosure) {
+void loadFilters(const Enclosure& enclosure) {
+  loadFilter(enclosure.seccomp);
+  if (enclosure.engine == Engine::Landlock)
+    loadFilter(seccomp::assemble(liveArch(), unsharedFilters(enclosure)));
+}
+
+[[noreturn]] void loseTouch() {
+  throw Error("lost touch with the sandbox's first process");
+}
+
+Job confine(const Enclosure& enclosure, const Channel& gate) {
+  closeAllExcept({gate.fd(), enclosure.spawnRequests});
   if (enclosure.engine == Engine::Native)
     makeNamespaces(enclosure.offline);
   if (enclosure.confines) {
     const rlimit none{0, 0};
     check(setrlimit(RLIMIT_CORE, &none), "switch off core dumps");
     renouncePrivileges();
-    loadFilter(enclosure.seccomp);
   }
-  if (enclosure.confines && enclosure.engine == Engine::Landlock)
-    loadFilter(seccomp::assemble(liveArch(), unsharedFilters(enclosure)));
-}
-
-Job confine(const Enclosure& enclosure, const Channel& gate) {
-  closeAllExcept({gate.fd(), enclosure.spawnRequests});
-  enclose(enclosure);
 
   std::vector<Descriptor> ruleset;
   std::optional<Job> job = gate.receive<Job>(&ruleset);
-  const Descriptor listener =
-      job && !job->traps.empty() ? loadNotifyingFilter(job->traps) : Descriptor();
-  const std::optional<Message> release =
-      job && gate.send(Message{}, listener) ? gate.receive<Message>() : std::nullopt;
-  if (!job || !release || static_cast<std::size_t>(release->value) != ruleset.size())
-    throw Error("lost touch with the sandbox's first process");
+  if (!job ||
+      !gate.send(Message{}, job->traps.empty() ? Descriptor() : loadNotifyingFilter(job->traps)))
+    loseTouch();
+  if (enclosure.confines) // While the answer is on its way.
+    loadFilters(enclosure);
+  const std::optional<Message> release = gate.receive<Message>();
+  if (!release || static_cast<std::size_t>(release->value) != ruleset.size())
+    loseTouch();
   if (enclosure.engine == Engine::Native) // The new root came by sharing it with the first process.
     check(unshare(CLONE_FS), "leave the first process's directory");
   if (!ruleset.empty())

@@ -15,7 +15,7 @@ public:
   Descriptor sealedTree();
   Descriptor scratchTree();
   /// Holds `folder` and `file`, both empty and closed to all.
-  Descriptor blanks() { return std::move(blanks_); }
+  const Descriptor& blanks() const { return blanks_; }
   Descriptor terminals() { return std::move(terminals_); }
   /// Empty in a container that covers parts of its own `/proc`, and so may mount no other.
   Descriptor proc() { return std::move(proc_); }

@@ -5,6 +5,7 @@
 #include "runtime/linux/supervisor/supervisor.h"
 #include "runtime/linux/system/capabilities.h"
 #include "runtime/linux/system/landlock.h"
+#include "runtime/portable/linux/likely_floor.h"
 
 #include <cerrno>
 #include <csignal>
@@ -23,13 +24,13 @@ using Kind = Message::Kind;
 
 class Init {
 public:
-  Init(const Enclosure& enclosure, const Channel& launcher)
-      : enclosure_(enclosure), launcher_(launcher),
+  Init(const Enclosure& enclosure, const Channel& launcher, Inheritance inheritance)
+      : enclosure_(enclosure), launcher_(launcher), inherited_(std::move(inheritance)),
         rechecks_(Descriptor(enclosure.recheckRequests)) {}
 
   /// The command's wait status; nothing if the launcher or the library has gone.
-  std::optional<int> run(Descriptor hostProc) {
-    setUp(std::move(hostProc));
+  std::optional<int> run() {
+    setUp();
     for (;;) {
       pollfd polled[] = {{supervisor_ ? supervisor_->fd() : -1, POLLIN, 0},
                          {gate_.fd(), POLLIN, 0},
@@ -57,30 +58,31 @@ public:
   }
 
 private:
-  void setUp(Descriptor hostProc) {
+  void setUp() {
     startConfined();
     const bool native = enclosure_.engine == Engine::Native;
-    std::optional<FileSystems> fresh;
     if (native)
-      fresh.emplace();
+      anticipate(mounts_.emplace());
     std::optional<Sandbox> decided = launcher_.receive<Sandbox>();
     if (!decided)
       throw Error("the launcher has given up");
     sandbox_ = std::move(*decided);
+
     const Layout& layout = sandbox_.layout;
     const bool supervises = !sandbox_.job.traps.empty();
     const Ruleset ruleset = enclosure_.confines ? Ruleset(layout) : Ruleset();
-    if (!gate_.send(sandbox_.job, ruleset.descriptor()))
-      shutdown(gate_.fd(), SHUT_WR); // Its reason, if it has failed, is read below.
+    tellCommand(sandbox_.job, ruleset.descriptor());
 
     if (native && supervises)
-      hostProc = openAt(AT_FDCWD, "/proc", O_PATH);
-    if (fresh)
-      mounts_.emplace(layout, std::move(*fresh));
+      inherited_.hostProc = openAt(AT_FDCWD, "/proc", O_PATH);
+    if (mounts_)
+      mounts_->build(layout);
     ruleset.addRules(layout);
 
     std::vector<Descriptor> listener;
     expectReady(&listener);
+    inherited_.processors.release(0);
+    inherited_.processors.release(command_);
     if (native)
       joinCommandsNamespaces();
     if (enclosure_.engine != Engine::Landlock)
@@ -89,14 +91,27 @@ private:
     if (supervises) {
       if (listener.empty())
         throw Error("cannot receive the supervisor's listener");
-      supervisor_.emplace(enclosure_, sandbox_, std::move(listener.front()), std::move(hostProc),
-                          *keeper_, mounts_ ? &*mounts_ : nullptr, launcher_);
+      supervisor_.emplace(enclosure_, sandbox_, std::move(listener.front()),
+                          std::move(inherited_.hostProc), *keeper_, mounts_ ? &*mounts_ : nullptr,
+                          launcher_);
     }
     if (sandbox_.takesTerminal)
       tcsetpgrp(enclosure_.terminal, command_);
     // The kernel drops a descriptor that it cannot deliver, so the command is told to expect one.
-    if (!gate_.send(Message{Kind::Ready, ruleset.descriptor() ? 1 : 0}))
-      failSystem("release the command");
+    tellCommand(Message{Kind::Ready, ruleset.descriptor() ? 1 : 0});
+  }
+
+  /// Lays the floor while the launcher decides, and then gives its processor to the command's
+  /// set-up.
+  void anticipate(MountTree& mounts) const {
+    pollfd decided{launcher_.fd(), POLLIN, 0};
+    for (const Mount& mount : likelyFloor(*inherited_.projection)) {
+      if (decided.revents == 0 && poll(&decided, 1, 0) > 0)
+        inherited_.processors.summon(command_);
+      mounts.guess(mount);
+    }
+    if (decided.revents == 0 && poll(&decided, 1, -1) > 0)
+      inherited_.processors.summon(command_);
   }
 
   void startConfined() {
@@ -106,6 +121,7 @@ private:
     if (command_ == 0)
       runConfined(enclosure_, std::move(theirs));
     gate_ = std::move(mine);
+    inherited_.processors.sendAway(command_);
     // The command has this process's user, and must not reach its memory or descriptors.
     check(prctl(PR_SET_DUMPABLE, 0), "shield the sandbox's first process");
     // A group of its own, which `kill 0` cannot leave and a shell can give the terminal back to.
@@ -114,6 +130,12 @@ private:
     releaseStreams({STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, launcher_.fd());
     if (enclosure_.spawnRequests >= 0)
       close(enclosure_.spawnRequests);
+  }
+
+  template <class Value>
+  void tellCommand(const Value& value, const Descriptor& passed = {}) const {
+    if (!gate_.send(value, passed))
+      shutdown(gate_.fd(), SHUT_WR); // It then fails, if it has not already, and says why.
   }
 
   void expectReady(std::vector<Descriptor>* passed) {
@@ -194,6 +216,7 @@ private:
   const Enclosure& enclosure_;
   Sandbox sandbox_;
   const Channel& launcher_;
+  Inheritance inherited_;
   Channel rechecks_;
   Channel gate_;
   SignalQueue signals_;
@@ -207,21 +230,21 @@ private:
 
 } // namespace
 
-void runInit(const Enclosure& enclosure, const Channel& launcher, Descriptor hostProc) {
+void runInit(const Enclosure& enclosure, const Channel& launcher, Inheritance inheritance) {
   const auto leave = [&](const Message& last) {
     // The end of this process would do it too, but the launcher need not wait for that.
-    if (getpid() == 1 && kill(-1, SIGKILL) == 0)
+    if (getpid() == 1 && waitpid(-1, nullptr, WNOHANG | __WALL) >= 0 && kill(-1, SIGKILL) == 0)
       while (waitpid(-1, nullptr, __WALL) > 0) {
       }
     launcher.send(last);
     _exit(0);
   };
   try {
-    closeAllExcept({launcher.fd(), hostProc.get(), enclosure.terminal, enclosure.spawnRequests,
-                    enclosure.recheckRequests});
+    closeAllExcept({launcher.fd(), inheritance.hostProc.get(), enclosure.terminal,
+                    enclosure.spawnRequests, enclosure.recheckRequests});
 
-    Init init(enclosure, launcher);
-    leave(Message{Kind::Exited, init.run(std::move(hostProc)).value_or(SIGKILL)});
+    Init init(enclosure, launcher, std::move(inheritance));
+    leave(Message{Kind::Exited, init.run().value_or(SIGKILL)});
   } catch (const Error& error) {
     leave(Message::failure(error));
   } catch (const std::exception& error) {

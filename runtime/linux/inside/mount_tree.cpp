@@ -1,11 +1,11 @@
 #include "runtime/linux/inside/mount_tree.h"
 
+#include "runtime/linux/system/mounts.h"
 #include "runtime/portable/error.h"
 #include "runtime/portable/linux/fixtures.h"
 #include "runtime/portable/text.h"
 
 #include <cerrno>
-#include <sys/mount.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,37 +13,6 @@ namespace ral {
 namespace {
 
 using Kind = Mount::Kind;
-
-/// Also makes them private: what the host mounts later stays out.
-void restrict(int tree, std::uint64_t attributes, const Path& subject) {
-  mount_attr change{.attr_set = attributes, .propagation = MS_PRIVATE};
-  check(mount_setattr(tree, "", AT_EMPTY_PATH | AT_RECURSIVE, &change, sizeof change),
-        "restrict the mount of", subject.text());
-}
-
-/// A copy of the mounts at and beneath `file`.
-Descriptor copyOf(int file, std::uint64_t attributes, const Path& subject) {
-  Descriptor tree(
-      check(open_tree(file, "", OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_RECURSIVE),
-            "bind", subject.text()));
-  restrict(tree.get(), attributes, subject);
-  return tree;
-}
-
-void mountOn(const Descriptor& tree, int point, const Path& subject) {
-  check(move_mount(tree.get(), "", point, "", MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH),
-        "mount", subject.text());
-}
-
-void mountOnRoot(const Descriptor& tree) {
-  check(move_mount(tree.get(), "", AT_FDCWD, "/", MOVE_MOUNT_F_EMPTY_PATH), "mount the new root");
-}
-
-void setReadOnly(int folder, const char* name, bool readOnly, const Path& subject) {
-  mount_attr change{};
-  (readOnly ? change.attr_set : change.attr_clr) = MOUNT_ATTR_RDONLY;
-  check(mount_setattr(folder, name, AT_EMPTY_PATH, &change, sizeof change), "seal", subject.text());
-}
 
 std::uint64_t attributesOf(const Mount& mount) {
   return MOUNT_ATTR_NOSUID | (mount.devices ? 0 : MOUNT_ATTR_NODEV) |
@@ -65,70 +34,60 @@ bool isFolder(int file) {
 
 } // namespace
 
-MountTree::MountTree(const Layout& layout, FileSystems fresh)
-    : fresh_(std::move(fresh)), host_(openExactly(AT_FDCWD, Path())), blanks_(fresh_.blanks()) {
+MountTree::MountTree() : host_(openExactly(AT_FDCWD, Path())), callersMask_(umask(0)) {
   check(host_.get(), "open the root");
-  const Mount& top = layout.mounts.front();
-  if (top.kind == Kind::Bind) {
-    root_ = copyOf(host_.get(), attributesOf(top), top.at);
-  } else {
-    root_ = fresh_.sealedTree();
-    unsealed_.push_back(top.at);
+}
+
+void MountTree::guess(const Mount& mount) {
+  if (!skeleton_) {
+    mountOnRoot(fresh_.blanks());
+    skeleton_.emplace(fresh_.sealedTree());
   }
+  skeleton_->guess(mount);
+}
 
-  mountOnRoot(blanks_);
-  mountOnRoot(root_);
-
-  const mode_t callersMask = umask(0);
-  check(fchdir(root_.get()), "enter the new root");
-  for (const Mount* mount : layFloor(layout))
+void MountTree::build(const Layout& layout) {
+  for (const Mount* mount : makeRoot(layout))
     apply(*mount);
-  umask(callersMask);
+  umask(callersMask_);
   for (const Path& path : unsealed_)
     setReadOnly(root_.get(), beneathRoot(path), true, path);
   for (const Path& path : layout.pins)
     pin(path);
 
   // Enough to confine a process that has no capability and holds no folder outside.
+  check(fchdir(root_.get()), "enter the new root");
   check(chroot("."), "enter the new root");
 }
 
-/// Most mounts are the floor's, and nothing in a sandbox can tamper with the way to those. So they
-/// are made by name, at half the cost, and restricted all at once.
-std::vector<const Mount*> MountTree::layFloor(const Layout& layout) {
-  const bool ownRoot = layout.mounts.front().kind != Kind::Bind;
-  std::vector<const Mount*> rest;
-  const Path* covered = ownRoot ? nullptr : &layout.mounts.front().at;
-  for (const Mount& mount : std::span(layout.mounts).subspan(1)) {
-    const bool onRoot = !covered || !covered->contains(mount.at);
-    if (onRoot && (mount.kind == Kind::Folder || mount.kind == Kind::Link ||
-                   mount.kind == Kind::DeviceTree)) {
-      apply(mount);
-      continue;
-    }
-    if (onRoot)
-      covered = &mount.at;
-    if (!onRoot || mount.kind != Kind::Bind || !mount.floor || mount.noExec) {
+std::vector<const Mount*> MountTree::makeRoot(const Layout& layout) {
+  const Mount& top = layout.mounts.front();
+  if (top.kind == Kind::Bind) {
+    if (skeleton_) // A copy of the host's root would now have the guess on top.
+      throw Error("the sandbox was begun for another policy");
+    root_ = copyOf(host_.get(), attributesOf(top), top.at);
+    mountOnRoot(fresh_.blanks());
+    mountOnRoot(root_);
+    std::vector<const Mount*> rest;
+    for (const Mount& mount : std::span(layout.mounts).subspan(1))
       rest.push_back(&mount);
-      continue;
-    }
-    makePoint(mount.at, mount.folder, 0755);
-    if (::mount(mount.text.empty() ? mount.at.c_str() : mount.text.c_str(), beneathRoot(mount.at),
-                nullptr, MS_BIND | MS_REC, nullptr) != 0 &&
-        errno != ENOENT)
-      failSystem("bind", mount.at.text());
+    return rest;
   }
-  if (ownRoot) {
-    restrict(root_.get(), MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID, Path());
-    setReadOnly(root_.get(), "", false, Path());
-  }
+
+  if (!skeleton_)
+    mountOnRoot(fresh_.blanks());
+  if (!skeleton_ || !skeleton_->suits(layout)) // A wrong guess ends up out of sight, beneath this.
+    skeleton_.emplace(fresh_.sealedTree());
+  std::vector<const Mount*> rest = skeleton_->complete(layout);
+  root_ = skeleton_->takeRoot();
+  unsealed_.push_back(top.at);
   return rest;
 }
 
 void MountTree::apply(const Mount& mount) {
   const auto place = [&](const Descriptor& tree) {
     if (mount.noExec)
-      restrict(tree.get(), MOUNT_ATTR_NOEXEC, mount.at);
+      restrictMounts(tree.get(), MOUNT_ATTR_NOEXEC, mount.at);
     if (mount.makesPoint)
       makePoint(mount.at, true, 0755);
     attach(tree, mount.at, mount.makesPoint);
@@ -224,7 +183,7 @@ void MountTree::attach(const Descriptor& tree, const Path& path, bool ownPoint) 
 }
 
 Descriptor MountTree::blank(bool folder) const {
-  const Descriptor file = openAt(blanks_.get(), folder ? "folder" : "file", O_PATH);
+  const Descriptor file = openAt(fresh_.blanks().get(), folder ? "folder" : "file", O_PATH);
   return copyOf(check(file.get(), "open a mask"), MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOEXEC, Path());
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/linux/inside/file_systems.h"
+#include "runtime/linux/inside/skeleton.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/portable/linux/layout.h"
 
@@ -13,8 +14,12 @@ namespace ral {
 /// beneath its root, which is where pins go and where late binds come from.
 class MountTree {
 public:
+  MountTree();
+
+  /// Uses the wait for the layout to lay one step of `likelyFloor`.
+  void guess(const Mount& mount);
   /// Builds the tree and makes it this process's root.
-  MountTree(const Layout& layout, FileSystems fresh);
+  void build(const Layout& layout);
 
   /// Covers `file`, which the host has put at an excluded name.
   void cover(const Hold& hold, int file);
@@ -29,7 +34,7 @@ public:
   bool showCreated(const Mount& allowance);
 
 private:
-  std::vector<const Mount*> layFloor(const Layout& layout);
+  std::vector<const Mount*> makeRoot(const Layout& layout);
   void apply(const Mount& mount);
   void bind(const Mount& mount);
   void mask(const Mount& mount);
@@ -40,7 +45,8 @@ private:
 
   FileSystems fresh_;
   Descriptor host_;
-  Descriptor blanks_;
+  mode_t callersMask_;
+  std::optional<Skeleton> skeleton_;
   Descriptor root_;
   std::vector<Path> unsealed_;
   std::set<FileIdentity> pinned_;

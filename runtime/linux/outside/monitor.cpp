@@ -69,6 +69,7 @@ std::optional<Message> Monitor::receive() {
 
 void Monitor::start(const Sandbox& sandbox, Listener listener) {
   listener_ = std::move(listener);
+
   if (!running_.channel.send(sandbox))
     shutdown(running_.channel.fd(), SHUT_WR); // Its reason, if it has failed, is read below.
   for (std::optional<Message> message; !message || message->kind != Kind::Started;)

@@ -55,12 +55,12 @@ bool mentions(const Error& error, std::string_view words) {
 
 } // namespace
 
-Session::Session(const Policy& policy, const LinuxPlan& plan, Engine engine, int spawnRequests,
-                 int recheckRequests)
-    : plan_(plan), choice_(policy.confines() ? engine : Engine::Landlock),
-      enclosure_{.confines = policy.confines(),
-                 .offline = policy.offline(),
-                 .restrictsFs = policy.restrictsFs,
+Session::Session(const Projection& projection, const LinuxPlan& plan, Engine engine,
+                 int spawnRequests, int recheckRequests)
+    : plan_(plan), choice_(projection.policy.confines() ? engine : Engine::Landlock),
+      enclosure_{.confines = projection.policy.confines(),
+                 .offline = projection.policy.offline(),
+                 .restrictsFs = projection.policy.restrictsFs,
                  .seccomp = plan.seccomp,
                  .signals = SignalState::takeOver(),
                  .spawnRequests = spawnRequests,
@@ -69,7 +69,7 @@ Session::Session(const Policy& policy, const LinuxPlan& plan, Engine engine, int
   if (choice_ != Engine::Auto && choice_ != Engine::Native)
     return;
   try {
-    monitor_.emplace(startNative(enclosure_), terminal_);
+    monitor_.emplace(startNative(enclosure_, projection), terminal_);
   } catch (const Error& error) {
     nativeFailure_ = error; // A fault in the policy or the command is the better news.
   }

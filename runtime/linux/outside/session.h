@@ -11,8 +11,8 @@ class Session {
 public:
   /// Sets the engine going, as far as it can before the policy is bound. The descriptors are those
   /// of a warm sandbox.
-  Session(const Policy& policy, const LinuxPlan& plan, Engine engine, int spawnRequests = -1,
-          int recheckRequests = -1);
+  Session(const Projection& projection, const LinuxPlan& plan, Engine engine,
+          int spawnRequests = -1, int recheckRequests = -1);
 
   /// Tries the engines that were asked for until one holds the whole policy. Throws an `Error` with
   /// each one's reason if none does. `report` may be null.

@@ -21,16 +21,7 @@ void addDevices(std::vector<Mount>& fixtures, const BoundPolicy& bound) {
   }
 
   fixtures.push_back({.kind = Kind::DeviceTree, .at = dev});
-  for (const std::string_view name : standardDevices)
-    fixtures.push_back(
-        {.at = dev / name, .folder = false, .devices = true, .standard = true, .floor = true});
-  fixtures.push_back({.kind = Kind::Terminals, .at = dev / "pts", .standard = true});
-  for (const auto& [name, text] : {std::pair{"ptmx", "pts/ptmx"},
-                                   {"fd", "/proc/self/fd"},
-                                   {"stdin", "/proc/self/fd/0"},
-                                   {"stdout", "/proc/self/fd/1"},
-                                   {"stderr", "/proc/self/fd/2"}})
-    fixtures.push_back({.kind = Kind::Link, .at = dev / name, .text = text, .standard = true});
+  std::ranges::move(standardDeviceMounts(), std::back_inserter(fixtures));
 
   if (!policy.restrictsFs || namesInFull(bound, dev / "shm"))
     fixtures.push_back({.at = dev / "shm", .writable = true});
@@ -59,6 +50,22 @@ std::vector<Mount> fixturesOf(const BoundPolicy& bound) {
       ((granted & Grant::Read) != 0 && (bound.privateScratch() & Grant::Write) == 0);
   if (!showsHost)
     fixtures.push_back({.kind = Kind::ScratchTree, .at = tmp});
+  return fixtures;
+}
+
+std::vector<Mount> standardDeviceMounts() {
+  const Path dev = Path() / "dev";
+  std::vector<Mount> fixtures;
+  for (const std::string_view name : standardDevices)
+    fixtures.push_back(
+        {.at = dev / name, .folder = false, .devices = true, .standard = true, .floor = true});
+  fixtures.push_back({.kind = Kind::Terminals, .at = dev / "pts", .standard = true});
+  for (const auto& [name, text] : {std::pair{"ptmx", "pts/ptmx"},
+                                   {"fd", "/proc/self/fd"},
+                                   {"stdin", "/proc/self/fd/0"},
+                                   {"stdout", "/proc/self/fd/1"},
+                                   {"stderr", "/proc/self/fd/2"}})
+    fixtures.push_back({.kind = Kind::Link, .at = dev / name, .text = text, .standard = true});
   return fixtures;
 }
 

@@ -1,0 +1,36 @@
+#include "runtime/linux/system/mounts.h"
+
+#include <fcntl.h>
+
+namespace ral {
+
+void restrictMounts(int tree, std::uint64_t attributes, const Path& subject) {
+  mount_attr change{.attr_set = attributes, .propagation = MS_PRIVATE};
+  check(mount_setattr(tree, "", AT_EMPTY_PATH | AT_RECURSIVE, &change, sizeof change),
+        "restrict the mount of", subject.text());
+}
+
+Descriptor copyOf(int file, std::uint64_t attributes, const Path& subject) {
+  Descriptor tree(
+      check(open_tree(file, "", OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_RECURSIVE),
+            "bind", subject.text()));
+  restrictMounts(tree.get(), attributes, subject);
+  return tree;
+}
+
+void mountOn(const Descriptor& tree, int point, const Path& subject) {
+  check(move_mount(tree.get(), "", point, "", MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH),
+        "mount", subject.text());
+}
+
+void mountOnRoot(const Descriptor& tree) {
+  check(move_mount(tree.get(), "", AT_FDCWD, "/", MOVE_MOUNT_F_EMPTY_PATH), "mount the new root");
+}
+
+void setReadOnly(int folder, const char* name, bool readOnly, const Path& subject) {
+  mount_attr change{};
+  (readOnly ? change.attr_set : change.attr_clr) = MOUNT_ATTR_RDONLY;
+  check(mount_setattr(folder, name, AT_EMPTY_PATH, &change, sizeof change), "seal", subject.text());
+}
+
+} // namespace ral

@@ -1,0 +1,37 @@
+#include "runtime/linux/system/processors.h"
+
+#include "runtime/posix/descriptor.h"
+
+#include <cerrno>
+
+namespace ral {
+
+Processors::Processors()
+    : home_(sched_getaffinity(0, sizeof allowed_, &allowed_) == 0 && CPU_COUNT(&allowed_) > 1
+                ? sched_getcpu()
+                : -1) {}
+
+void Processors::sendAway(pid_t process) const {
+  if (home_ < 0)
+    return;
+  cpu_set_t others = allowed_;
+  CPU_CLR(home_, &others);
+  sched_setaffinity(process, sizeof others, &others);
+}
+
+void Processors::summon(pid_t process) const {
+  if (home_ < 0)
+    return;
+  cpu_set_t home{};
+  CPU_SET(home_, &home);
+  sched_setaffinity(process, sizeof home, &home);
+}
+
+void Processors::release(pid_t process) const {
+  // Where the call is forbidden, nothing was moved.
+  if (home_ >= 0 && sched_setaffinity(process, sizeof allowed_, &allowed_) != 0 && errno != EPERM &&
+      errno != ENOSYS)
+    failSystem("give the command its processors");
+}
+
+} // namespace ral
