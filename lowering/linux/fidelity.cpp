@@ -46,6 +46,13 @@ public:
                  " does not exist, and is shown from the first launch that finds it",
                  {Read, Write, Run});
     }
+    for (const Hold& hold : native.holds)
+      if (hold.kind == Hold::Kind::NoExec &&
+          bound_.resolver().files().status(hold.path).kind == FileKind::Absent &&
+          !bound_.judge().decide(Run, hold.path / "beneath").excluded())
+        stricter("absent-program", hold.path,
+                 " is excluded as one program: nothing runs in a folder made there during a launch",
+                 {Run});
     for (const Grant& grant : bound_.grants())
       if ((grant.rights & (Grant::RunDir | Grant::RunFile)) != 0 && !runs(native, grant))
         stricter("absent-program", grant.path,

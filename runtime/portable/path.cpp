@@ -21,7 +21,7 @@ std::optional<std::string> takeVolume(std::string_view& rest) {
   if (startsWithDrive(rest)) {
     if (rest.size() == 2 ? !verbatim : rest[2] != '/')
       return std::nullopt;
-    const std::string volume{'/', static_cast<char>(rest.front() & ~0x20), ':'};
+    std::string volume{'/', static_cast<char>(rest.front() & ~0x20), ':'};
     rest.remove_prefix(2);
     return volume;
   }

@@ -28,6 +28,10 @@ target_include_directories(ralrun PRIVATE
 target_compile_definitions(ralrun PRIVATE RAL_VERSION="${PROJECT_VERSION}")
 target_compile_options(ralrun PRIVATE -Os -fno-pie)
 target_link_options(ralrun PRIVATE -Os -no-pie)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  # For size alone GCC picks the string instructions, which are slow on short strings.
+  target_compile_options(ralrun PRIVATE -mstringop-strategy=libcall)
+endif()
 target_compile_options(ralrun PRIVATE -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables)
 set_target_properties(ralrun PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
 ral_precompile(ralrun)

@@ -15,7 +15,7 @@ namespace ral {
 namespace {
 
 constexpr std::size_t mostArguments = 9000; // Bubblewrap's own limit.
-constexpr off_t largestCopy = 1 << 16;
+constexpr off_t largestCopy = 1 << 18;
 
 /// What bubblewrap changes on the way, for the first process to put back.
 struct Entry {

@@ -14,6 +14,9 @@ namespace {
 
 using Kind = Mount::Kind;
 
+/// One empty file under many names is cheaper than many, and a mount covers only a name.
+constexpr const char* emptyFile = ".ralrun-mount-point";
+
 bool isFolder(const Mount& mount) {
   return mount.kind == Kind::Folder || mount.kind == Kind::DeviceTree;
 }
@@ -42,6 +45,7 @@ bool isSameStep(const Mount& one, const Mount& other) {
 Skeleton::Skeleton(Descriptor tree) : root_(std::move(tree)) {
   mountOnRoot(root_);
   check(fchdir(root_.get()), "enter the new root");
+  check(mknod(emptyFile, S_IFREG | 0644, 0), "make a mount point");
 }
 
 void Skeleton::guess(Mount mount) {
@@ -76,6 +80,7 @@ std::vector<const Mount*> Skeleton::complete(const Layout& layout) {
     else if (!guessed_.contains(mount.at))
       lay(mount);
   });
+  check(unlink(emptyFile), "remove a mount point");
   restrictMounts(root_.get(), MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID, Path());
   setReadOnly(root_.get(), "", false, Path());
   return rest;
@@ -88,7 +93,7 @@ void Skeleton::lay(const Mount& mount) {
     made(symlink(mount.text.c_str(), name));
     return;
   }
-  made(mount.folder ? mkdir(name, 0755) : mknod(name, S_IFREG | 0644, 0));
+  made(mount.folder ? mkdir(name, 0755) : link(emptyFile, name));
   if (mount.kind != Kind::Bind)
     return;
 

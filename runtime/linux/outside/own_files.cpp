@@ -11,7 +11,7 @@ namespace {
 
 /// Nothing for a name that stands for a descriptor.
 std::optional<Path> asNamed(std::string_view name, const Path& directory) {
-  const Path path = (name.starts_with('/') ? Path() : directory) / name;
+  Path path = (name.starts_with('/') ? Path() : directory) / name;
   const std::string& text = path.text();
   if (name.empty() || text.starts_with("/dev/fd/") || text.starts_with("/proc/") ||
       text == "/dev/stdin")

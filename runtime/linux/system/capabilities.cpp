@@ -35,10 +35,11 @@ bool setCapabilities(std::uint64_t permitted, std::uint64_t effective) {
 
 void renouncePrivileges() {
   check(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "forbid new privileges");
-  // Ends at the first number that is no capability. Without the right to narrow this set,
-  // `no_new_privs` alone keeps root from regaining any.
-  for (int capability = 0; prctl(PR_CAPBSET_DROP, capability, 0, 0, 0) == 0; ++capability) {
-  }
+  // That alone keeps `exec` from granting any. Root, to whom it would grant all, gets a second
+  // lock. The loop ends at the first number that is no capability.
+  if (geteuid() == 0)
+    for (int capability = 0; prctl(PR_CAPBSET_DROP, capability, 0, 0, 0) == 0; ++capability) {
+    }
   if (!setCapabilities(0, 0))
     failSystem("drop capabilities");
 }

@@ -30,9 +30,18 @@ void addDevices(std::vector<Mount>& fixtures, const BoundPolicy& bound) {
 
   if (policy.gpuWithheld())
     return;
-  for (const Path& device : gpuDevices(bound.resolver().files()))
-    fixtures.push_back({.at = device, .devices = true});
-  for (const Path& folder : gpuDescriptions(bound.resolver().files()))
+  const FileSystem& files = bound.resolver().files();
+  // `/dev/dri` is listed even where there is none, so that the rules show that the GPU is allowed.
+  bool hasGpu = false;
+  for (const Path& device : gpuDevices(files)) {
+    const bool present = files.status(device).kind != FileKind::Absent;
+    hasGpu |= present;
+    if (present || device.name() == "dri")
+      fixtures.push_back({.at = device, .devices = true});
+  }
+  if (!hasGpu)
+    return;
+  for (const Path& folder : gpuDescriptions(files))
     if (!bound.judge().permits(Operation::Read, folder))
       fixtures.push_back({.at = folder});
 }

@@ -51,7 +51,7 @@ void MountPlanner::visit(Site& site, const Path& path, const Context& above) {
   if (!above.exists)
     site.kind = FileKind::Absent;
 
-  if (site.has(Site::Hidden)) {
+  if (site.has(Site::Hidden) || (shown && !site.fixture && cannotBeSearched(site, path))) {
     placeHidden(site, path, above, shown);
   } else if (site.fixture) {
     placeFixture(site, path, above, here);
@@ -63,8 +63,6 @@ void MountPlanner::visit(Site& site, const Path& path, const Context& above) {
     placeLink(site, path, above);
   } else if (kind == FileKind::Absent || kind == FileKind::Unknown) {
     placeAbsent(site, path, above, here);
-  } else if (cannotBeSearched(site, path)) {
-    placeHidden(site, path, above, shown);
   } else {
     placeHostFile(site, path, above, here);
   }
@@ -77,7 +75,8 @@ void MountPlanner::visitChildren(Site& site, const Path& path, const Context& he
 
 /// An exclusion cannot be found in such a folder, and its owner could open it up from inside.
 bool MountPlanner::cannotBeSearched(Site& site, const Path& path) {
-  return site.kind == FileKind::Folder && std::ranges::any_of(site.children, [&](auto& entry) {
+  return site.holds(Site::exclusions) && tree_.kindOf(site, path) == FileKind::Folder &&
+         std::ranges::any_of(site.children, [&](auto& entry) {
            return entry.second.holds(Site::exclusions) &&
                   tree_.kindOf(entry.second, path / entry.first) == FileKind::Unknown;
          });
