@@ -145,7 +145,7 @@ class Doctor(LackingHost):
 
     def test_it_names_an_old_bubblewrap(self):
         self.replace_bubblewrap(OLD_BUBBLEWRAP, 0o755)
-        self.assertIn("0.8", self.news())
+        self.assertIn("0.10", self.news())
 
     def test_it_names_a_covered_proc(self):
         self.cover_part_of_proc()
