@@ -65,6 +65,7 @@ std::vector<Mount> fixturesOf(const BoundPolicy& bound) {
 std::vector<Mount> standardDeviceMounts() {
   const Path dev = Path() / "dev";
   std::vector<Mount> fixtures;
+  fixtures.reserve(2 * standardDevices.size());
   for (const std::string_view name : standardDevices)
     fixtures.push_back(
         {.at = dev / name, .folder = false, .devices = true, .standard = true, .floor = true});
