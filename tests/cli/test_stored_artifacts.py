@@ -18,7 +18,9 @@ class StoredArtifacts(ProgramTest):
         self.assertGreaterEqual(len(artifacts), 3)
         for artifact in artifacts:
             with self.subTest(artifact.name):
-                policy = ("--artifact", artifact, "--cwd", "C:\\work" if "windows" in artifact.name else self.project)
+                target = artifact.suffixes[-2]
+                cwd = {".windows": "C:\\work", ".macos": "/work"}.get(target, self.project)
+                policy = ("--artifact", artifact, "--cwd", cwd)
                 answers = self.ralc("explain", *policy, "write", "notes", ".env", status=1).stdout
                 self.assertEqual([line.split()[0].rstrip(":") for line in answers.splitlines() if line[0] != " "],
                                  ["allowed", "refused"])
