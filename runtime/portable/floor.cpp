@@ -29,7 +29,9 @@ constexpr std::string_view linuxFloor[] = {
     "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies", "/var/lib/ca-certificates",
     // Toolchains.
     "/etc/os-release", "/etc/gitconfig", "/etc/clang", "/etc/dotnet", "/etc/R",
-    "/etc/maven/m2.conf"};
+    "/etc/maven/m2.conf",
+    // Without these, CMake installs libraries where the system does not look for them.
+    "/etc/debian_version", "/etc/arch-release", "/etc/alpine-release"};
 
 /// Entries of /etc whose names carry a version.
 constexpr std::string_view linuxEtcPrefixes[] = {"java", "python3", "ld-musl-"};

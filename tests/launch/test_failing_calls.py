@@ -39,8 +39,8 @@ class FailingCalls(WholePolicyTest):
             name = names.get(number, number)
             # The last execve is the command's own.
             self.refusals = (125, 126) if name.startswith("execve") else (125,)
-            # The launcher may begin to wait just as the command, fully confined, starts.
-            self.may_stop_midway = name in ("poll", "wait4", "waitid")
+            # The launcher may wait for news, or be sent it, just as the command, fully confined, starts.
+            self.may_stop_midway = name in ("poll", "wait4", "waitid", "recvmsg", "recvfrom", "sendmsg")
             for nth in range(1, 1 if name in SPARED else count + 1):
                 with self.subTest(call=name, nth=nth):
                     reason, log = self.attempt_with_fault(number, nth)
