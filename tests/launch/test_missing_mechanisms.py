@@ -66,6 +66,16 @@ class Launches(LackingHost):
         for rules in (NO_LANDLOCK, LANDLOCK_SWITCHED_OFF):
             self.assertRefused(LANDLOCK, self.without(*rules))
 
+    def test_a_failed_question_does_not_pass_for_a_kernel_without_landlock(self):
+        self.build(run=None)
+        line = self.launch_line("echo", "ran")
+        self.assertEqual(self.execute(*self.without(*NO_LANDLOCK), *line, **self.as_user()).stdout,
+                         "ran\n")
+        failing = self.without(f"{NEW_CALLS['landlock_create_ruleset']}={errno.ENOMEM}")
+        result = self.execute(*failing, *line, **self.as_user(), status=125)
+        self.assertEqual(result.stdout, "")
+        self.assertRegex(result.stderr, LANDLOCK)
+
     def test_no_seccomp(self):
         self.assertRefused("(?i)seccomp", self.without(f"seccomp={errno.ENOSYS}"))
 

@@ -98,8 +98,12 @@ std::vector<char*> pointersTo(const std::vector<std::string>& strings) {
 FileIdentity identityAt(int folder, const char* path) {
   struct statx status{};
   if (statx(folder, path, AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH,
-            STATX_TYPE | STATX_MODE | STATX_INO | STATX_BTIME, &status) != 0)
+            STATX_TYPE | STATX_MODE | STATX_INO | STATX_BTIME, &status) != 0) {
+    constexpr int noFile[] = {ENOENT, ENOTDIR, EACCES, ELOOP, ENAMETOOLONG, EBADF};
+    if (std::ranges::count(noFile, errno) == 0)
+      failSystem("examine", *path == '\0' ? "an open file" : path);
     return {};
+  }
   const auto pair = [](std::uint64_t high, std::uint32_t low) { return (high << 32U) | low; };
   return {pair(status.stx_dev_major, status.stx_dev_minor), status.stx_ino,
           pair(status.stx_btime.tv_sec, status.stx_btime.tv_nsec),

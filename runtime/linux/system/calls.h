@@ -60,6 +60,7 @@ struct FileIdentity {
 };
 
 /// Does not follow a link in the last component. An empty `path` means `folder` itself.
+/// Throws an `Error` where the failure says nothing of the file, such as a lack of memory.
 FileIdentity identityAt(int folder, const char* path = "");
 
 } // namespace ral

@@ -30,8 +30,11 @@ std::uint64_t rightsUnknownTo(int abi) {
 } // namespace
 
 int landlockAbi() {
-  return static_cast<int>(
-      std::max(syscall(SYS_landlock_create_ruleset, nullptr, 0, askVersion), 0L));
+  const long abi = syscall(SYS_landlock_create_ruleset, nullptr, 0, askVersion);
+  // Not built, switched off, or filtered by a container. Any other failure says nothing of that.
+  if (abi < 0 && (errno == ENOSYS || errno == EOPNOTSUPP || errno == EPERM))
+    return 0;
+  return static_cast<int>(check(abi, "ask for Landlock's version"));
 }
 
 Ruleset::Ruleset(const Layout& layout) {
