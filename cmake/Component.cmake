@@ -8,14 +8,18 @@ function(ral_warnings target)
 endfunction()
 
 # ral_component(<target> <folder> [PUBLIC <dependency>...] [PRIVATE <dependency>...]
-#               [PRECOMPILE <header>...])
+#               [PRECOMPILE <header>...] [EXCEPT <subfolder>...])
 #
-# A library of every source under <folder>. Its include path holds a link to that folder alone, so
-# including a header of a component that is not a declared dependency fails to compile.
+# A library of every source under <folder>, but for the subfolders that are components themselves.
+# Its include path holds a link to that folder alone, so including a header of a component that is
+# not a declared dependency fails to compile.
 function(ral_component target folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "PUBLIC;PRIVATE;PRECOMPILE")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "PUBLIC;PRIVATE;PRECOMPILE;EXCEPT")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS
        ${PROJECT_SOURCE_DIR}/${folder}/*.cpp ${PROJECT_SOURCE_DIR}/${folder}/*.h)
+  foreach(subfolder IN LISTS arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "/${folder}/${subfolder}/")
+  endforeach()
   add_library(${target} STATIC ${sources})
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX POSITION_INDEPENDENT_CODE ON
                         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

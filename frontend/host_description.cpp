@@ -2,7 +2,7 @@
 
 #include "frontend/embedded_files.h"
 #include "frontend/toml/reader.h"
-#include "runtime/portable/text.h"
+#include "ir/base/text.h"
 
 #include <llvm/ADT/StringExtras.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/source_file.h"
-#include "runtime/portable/policy.h"
+#include "ir/policy/policy.h"
 
 #include <map>
 

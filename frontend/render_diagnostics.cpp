@@ -1,7 +1,7 @@
 #include "frontend/render_diagnostics.h"
 
 #include "frontend/source_file.h"
-#include "runtime/portable/text.h"
+#include "ir/base/text.h"
 
 #include <fmt/format.h>
 #include <llvm/Support/SourceMgr.h>

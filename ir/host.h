@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/judge.h"
+#include "ir/policy/judge.h"
 
 namespace ral {
 

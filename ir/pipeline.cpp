@@ -7,8 +7,8 @@
 #include "ir/passes/meet.h"
 #include "ir/passes/protect.h"
 #include "ir/passes/vet_links.h"
-#include "runtime/portable/floor.h"
-#include "runtime/portable/support.h"
+#include "lowering/binding/floor.h"
+#include "lowering/binding/startup_grants.h"
 
 #include <algorithm>
 #include <iterator>
@@ -92,7 +92,7 @@ std::optional<Projection> project(const StackSources& sources, const Host& host,
   const std::vector<Authority> layers = elaborate(policy);
   Projection projection = meetLayers(std::move(policy), layers);
   projection.privateScratch = privateScratchRights(projection.policy, judge);
-  addSupport(projection, judge, resolver);
+  addStartupGrants(projection, judge, resolver);
   normalize(projection);
   return projection;
 }

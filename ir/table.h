@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ir/evidence.h"
-#include "runtime/portable/policy.h"
+#include "ir/policy/policy.h"
 
 namespace ral {
 

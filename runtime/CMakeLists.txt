@@ -1,9 +1,9 @@
-ral_component(ral_portable runtime/portable)
-set_property(SOURCE portable/options.cpp PROPERTY COMPILE_DEFINITIONS
+ral_component(ral_options runtime/options PUBLIC ral_binding)
+set_property(SOURCE options/command_line.cpp PROPERTY COMPILE_DEFINITIONS
              RAL_VERSION="${PROJECT_VERSION}")
 
 if(UNIX)
-  ral_component(ral_posix runtime/posix PUBLIC ral_portable)
+  ral_component(ral_posix runtime/posix PUBLIC ral_base)
 endif()
 
 # Each system's launcher is the target `ral_launcher`.

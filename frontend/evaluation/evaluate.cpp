@@ -4,7 +4,7 @@
 #include "frontend/limits.h"
 #include "frontend/syntax/scanner.h"
 #include "frontend/syntax/syntax_tree.h"
-#include "runtime/portable/spelling.h"
+#include "ir/policy/spelling.h"
 
 #include <algorithm>
 

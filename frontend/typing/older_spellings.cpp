@@ -1,6 +1,6 @@
 #include "frontend/typing/older_spellings.h"
 
-#include "runtime/portable/spelling.h"
+#include "ir/policy/spelling.h"
 
 #include <llvm/ADT/StringExtras.h>
 

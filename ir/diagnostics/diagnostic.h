@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/path.h"
+#include "ir/base/path.h"
 
 #include <cstdint>
 #include <memory>

@@ -1,6 +1,6 @@
 #include "ir/freezing/entry_freezer.h"
 
-#include "runtime/portable/text.h"
+#include "ir/base/text.h"
 
 namespace ral {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "ir/freezing/written_path.h"
 #include "ir/host.h"
-#include "runtime/portable/anchors.h"
+#include "ir/policy/anchors.h"
 
 namespace ral {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/target.h"
+#include "ir/base/target.h"
 
 #include <optional>
 #include <span>

@@ -1,7 +1,7 @@
 #include "ir/freezing/selectors.h"
 
+#include "ir/base/text.h"
 #include "ir/freezing/selector_table.h"
-#include "runtime/portable/text.h"
 
 #include <llvm/ADT/StringRef.h>
 

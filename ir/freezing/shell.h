@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/resolver.h"
+#include "ir/base/resolver.h"
 
 namespace ral {
 

@@ -1,7 +1,7 @@
 #include "ir/freezing/written_path.h"
 
-#include "runtime/portable/spelling.h"
-#include "runtime/portable/text.h"
+#include "ir/base/text.h"
+#include "ir/policy/spelling.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,10 +1,10 @@
 #include "ir/host/capture.h"
 
+#include "ir/base/text.h"
 #include "ir/freezing/selectors.h"
 #include "ir/freezing/shell.h"
-#include "runtime/portable/floor.h"
-#include "runtime/portable/support.h"
-#include "runtime/portable/text.h"
+#include "lowering/binding/floor.h"
+#include "lowering/binding/startup_grants.h"
 
 namespace ral {
 namespace {

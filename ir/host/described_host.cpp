@@ -1,6 +1,6 @@
 #include "ir/host/described_host.h"
 
-#include "runtime/portable/anchors.h"
+#include "ir/policy/anchors.h"
 
 #include <llvm/ADT/StringRef.h>
 

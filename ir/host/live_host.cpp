@@ -1,6 +1,6 @@
 #include "ir/host/live_host.h"
 
-#include "runtime/portable/anchors.h"
+#include "ir/policy/anchors.h"
 
 namespace ral {
 

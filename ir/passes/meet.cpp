@@ -1,7 +1,7 @@
 #include "ir/passes/meet.h"
 
-#include "runtime/portable/floor.h"
-#include "runtime/portable/support.h"
+#include "lowering/binding/floor.h"
+#include "lowering/binding/startup_grants.h"
 
 #include <span>
 

@@ -1,7 +1,7 @@
 #include "ir/passes/protect.h"
 
-#include "runtime/portable/spelling.h"
-#include "runtime/portable/text.h"
+#include "ir/base/text.h"
+#include "ir/policy/spelling.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "ir/passes/vet_links.h"
 
+#include "ir/policy/spelling.h"
 #include "ir/rule_kinds.h"
-#include "runtime/portable/bound_policy.h"
-#include "runtime/portable/spelling.h"
+#include "lowering/binding/bound_policy.h"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 
 #include "ir/diagnostics/diagnostic.h"
 #include "ir/host.h"
-#include "runtime/portable/artifact.h"
-#include "runtime/portable/bound_policy.h"
+#include "ir/policy/artifact/artifact.h"
+#include "lowering/binding/bound_policy.h"
 
 namespace ral {
 

@@ -20,7 +20,7 @@ public:
       }
     }
     for (const Grant& grant : bound.grants())
-      if (grant.basis == Grant::Basis::Support)
+      if (grant.basis == Grant::Basis::Startup)
         tree_[grant.path].support |= grant.rights;
   }
 

@@ -1,11 +1,11 @@
 #include "lowering/linux/lowering.h"
 
-#include "lowering/linux/deny_set.h"
-#include "lowering/linux/fidelity.h"
-#include "lowering/linux/listing.h"
-#include "lowering/linux/model.h"
-#include "lowering/linux/vetoes.h"
-#include "runtime/portable/wire.h"
+#include "ir/base/wire.h"
+#include "lowering/linux/check/fidelity.h"
+#include "lowering/linux/check/model.h"
+#include "lowering/linux/emit/deny_set.h"
+#include "lowering/linux/emit/listing.h"
+#include "lowering/linux/emit/vetoes.h"
 
 namespace ral {
 namespace {

@@ -1,9 +1,9 @@
 #include "lowering/macos/lowering.h"
 
-#include "lowering/macos/evaluator.h"
-#include "lowering/macos/fidelity.h"
-#include "lowering/macos/fixed_rules.h"
-#include "runtime/portable/wire.h"
+#include "ir/base/wire.h"
+#include "lowering/macos/check/evaluator.h"
+#include "lowering/macos/check/fidelity.h"
+#include "lowering/macos/emit/fixed_rules.h"
 
 namespace ral {
 namespace {

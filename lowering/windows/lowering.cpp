@@ -1,10 +1,10 @@
 #include "lowering/windows/lowering.h"
 
-#include "lowering/windows/fidelity.h"
-#include "lowering/windows/listing.h"
-#include "lowering/windows/model.h"
-#include "lowering/windows/sha256.h"
-#include "runtime/portable/wire.h"
+#include "ir/base/wire.h"
+#include "lowering/windows/check/fidelity.h"
+#include "lowering/windows/check/model.h"
+#include "lowering/windows/emit/listing.h"
+#include "lowering/windows/emit/sha256.h"
 
 namespace ral {
 namespace {

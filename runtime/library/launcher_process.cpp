@@ -1,6 +1,6 @@
 #include "runtime/library/launcher_process.h"
 
-#include "runtime/linux/sandbox.h"
+#include "runtime/linux/messages/messages.h"
 
 #include <cerrno>
 #include <csignal>

@@ -1,7 +1,7 @@
 #include "runtime/library/opened_policy.h"
 
+#include "ir/base/wire.h"
 #include "runtime/linux/outside/own_files.h"
-#include "runtime/portable/wire.h"
 
 #include <unistd.h>
 

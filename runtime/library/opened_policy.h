@@ -1,9 +1,10 @@
 #pragma once
 
+#include "lowering/binding/admission.h"
+#include "lowering/binding/bound_policy.h"
+#include "lowering/linux/plan/plan.h"
 #include "runtime/library/observed_files.h"
-#include "runtime/portable/bound_policy.h"
-#include "runtime/portable/linux/plan.h"
-#include "runtime/portable/options.h"
+#include "runtime/options/command_line.h"
 
 #include <memory>
 #include <mutex>

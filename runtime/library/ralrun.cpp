@@ -1,7 +1,7 @@
 #include "runtime/library/ralrun.h"
 
+#include "lowering/binding/explanation.h"
 #include "runtime/library/warm_sandbox.h"
-#include "runtime/portable/explanation.h"
 
 #include <csignal>
 #include <cstring>

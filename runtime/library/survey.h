@@ -1,7 +1,7 @@
 #pragma once
 
+#include "lowering/linux/plan/site_tree.h"
 #include "runtime/library/opened_policy.h"
-#include "runtime/portable/linux/site_tree.h"
 
 namespace ral {
 

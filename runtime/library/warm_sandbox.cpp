@@ -1,8 +1,8 @@
 #include "runtime/library/warm_sandbox.h"
 
+#include "ir/base/text.h"
+#include "lowering/binding/command.h"
 #include "runtime/linux/outside/environment.h"
-#include "runtime/portable/command.h"
-#include "runtime/portable/text.h"
 
 #include <cerrno>
 #include <sys/stat.h>

@@ -3,7 +3,7 @@
 #include "runtime/library/launcher_process.h"
 #include "runtime/library/ralrun.h"
 #include "runtime/library/survey.h"
-#include "runtime/linux/sandbox.h"
+#include "runtime/linux/messages/messages.h"
 
 namespace ral {
 

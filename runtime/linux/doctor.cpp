@@ -1,12 +1,12 @@
 #include "runtime/linux/doctor.h"
 
+#include "ir/base/text.h"
+#include "lowering/linux/plan/seccomp.h"
 #include "runtime/linux/outside/session.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/linux/system/capabilities.h"
 #include "runtime/linux/system/landlock.h"
 #include "runtime/linux/system/seccomp.h"
-#include "runtime/portable/linux/seccomp.h"
-#include "runtime/portable/text.h"
 #include "runtime/posix/live_file_system.h"
 
 #include <cerrno>

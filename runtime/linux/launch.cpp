@@ -1,12 +1,12 @@
 #include "runtime/linux/launch.h"
 
+#include "ir/base/text.h"
+#include "lowering/binding/admission.h"
 #include "runtime/linux/inside/execution.h"
 #include "runtime/linux/outside/detach.h"
 #include "runtime/linux/outside/own_files.h"
 #include "runtime/linux/outside/session.h"
 #include "runtime/linux/system/calls.h"
-#include "runtime/portable/command.h"
-#include "runtime/portable/text.h"
 #include "runtime/posix/live_file_system.h"
 
 #include <csignal>

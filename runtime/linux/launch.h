@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/options.h"
+#include "lowering/binding/launch_options.h"
 
 namespace ral {
 

@@ -1,10 +1,10 @@
 #include "runtime/macos/launch.h"
 
+#include "ir/base/text.h"
+#include "ir/base/wire.h"
+#include "lowering/binding/admission.h"
+#include "lowering/macos/plan/profile.h"
 #include "runtime/macos/fold.h"
-#include "runtime/portable/admission.h"
-#include "runtime/portable/macos/profile.h"
-#include "runtime/portable/text.h"
-#include "runtime/portable/wire.h"
 #include "runtime/posix/descriptor.h"
 #include "runtime/posix/live_file_system.h"
 

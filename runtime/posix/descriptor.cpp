@@ -1,7 +1,7 @@
 #include "runtime/posix/descriptor.h"
 
-#include "runtime/portable/error.h"
-#include "runtime/portable/text.h"
+#include "ir/base/error.h"
+#include "ir/base/text.h"
 
 #include <cerrno>
 #include <cstring>

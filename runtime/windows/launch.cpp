@@ -1,9 +1,9 @@
 #include "runtime/windows/launch.h"
 
-#include "runtime/portable/admission.h"
-#include "runtime/portable/windows/command_line.h"
-#include "runtime/portable/windows/stamping.h"
-#include "runtime/portable/wire.h"
+#include "ir/base/wire.h"
+#include "lowering/binding/admission.h"
+#include "lowering/windows/plan/command_line.h"
+#include "lowering/windows/plan/stamping.h"
 #include "runtime/windows/live_file_system.h"
 #include "runtime/windows/live_machine.h"
 #include "runtime/windows/process.h"

@@ -1,7 +1,7 @@
 #include "runtime/windows/live_file_system.h"
 
-#include "runtime/portable/error.h"
-#include "runtime/portable/text.h"
+#include "ir/base/error.h"
+#include "ir/base/text.h"
 #include "runtime/windows/win32.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/file_system.h"
+#include "ir/base/file_system.h"
 
 namespace ral::windows {
 

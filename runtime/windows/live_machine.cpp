@@ -1,7 +1,7 @@
 #include "runtime/windows/live_machine.h"
 
-#include "runtime/portable/admission.h"
-#include "runtime/portable/text.h"
+#include "ir/base/text.h"
+#include "lowering/binding/admission.h"
 #include "runtime/windows/held_object.h"
 #include "runtime/windows/live_file_system.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/windows/machine.h"
+#include "lowering/windows/plan/machine.h"
 #include "runtime/windows/win32.h"
 
 namespace ral::windows {

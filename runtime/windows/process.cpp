@@ -1,6 +1,6 @@
 #include "runtime/windows/process.h"
 
-#include "runtime/portable/error.h"
+#include "ir/base/error.h"
 #include "runtime/windows/win32.h"
 
 namespace ral::windows {

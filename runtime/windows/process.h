@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/windows/container.h"
+#include "lowering/windows/plan/container.h"
 
 namespace ral::windows {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/windows/sid.h"
+#include "lowering/windows/plan/sid.h"
 
 #include <memory>
 

@@ -1,6 +1,6 @@
 #include "frontend/load_profile.h"
 #include "frontend/render_diagnostics.h"
-#include "runtime/portable/spelling.h"
+#include "ir/policy/spelling.h"
 #include "tests/support/catch.h"
 
 #include <random>

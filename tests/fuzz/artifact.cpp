@@ -1,7 +1,7 @@
-#include "runtime/portable/artifact.h"
+#include "ir/policy/artifact/artifact.h"
 #include "frontend/host_description.h"
-#include "runtime/portable/error.h"
-#include "runtime/portable/explanation.h"
+#include "ir/base/error.h"
+#include "lowering/binding/explanation.h"
 
 #include <cstdlib>
 
@@ -23,7 +23,7 @@ void judgeItsOwnRules(const Artifact& artifact) {
   const std::size_t step = 1 + policy.rules.size() / 4;
   for (std::size_t index = 0; index < policy.rules.size(); index += step) {
     const Resolution subject = bound.resolver().resolve(policy.rules[index].path);
-    bound.supportProgram(subject.real);
+    bound.grantInterpreters(subject.real);
     for (const Operation operation : allOperations)
       explain(bound, operation, subject);
   }

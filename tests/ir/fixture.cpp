@@ -3,7 +3,7 @@
 #include "frontend/bases.h"
 #include "frontend/load_profile.h"
 #include "frontend/source_file.h"
-#include "runtime/portable/error.h"
+#include "ir/base/error.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 #include "frontend/source_file.h"
 #include "ir/freezing/selectors.h"
 #include "ir/host/capture.h"
-#include "runtime/portable/artifact.h"
+#include "ir/policy/artifact/artifact.h"
 #include "tests/ir/fixture.h"
 #include "tests/support/catch.h"
 
@@ -19,7 +19,7 @@ std::string running(const std::string& targets) {
 
 bool hasSupport(const Compiled& stack, std::string_view path) {
   return std::ranges::any_of(stack.projection().grants, [&](const Grant& grant) {
-    return grant.basis == Grant::Basis::Support && grant.path == at(path);
+    return grant.basis == Grant::Basis::Startup && grant.path == at(path);
   });
 }
 
@@ -280,7 +280,7 @@ TEST_CASE("the floor is read, holds no secret, and shows each hop of a link") {
   CHECK_FALSE(Compiled("[fs: [write: [`absolute /opt]]]", host).reads("/etc/shadow"));
 }
 
-TEST_CASE("loaders and carriers are support, and yield to exclusions") {
+TEST_CASE("loaders and interpreters are granted, and yield to exclusions") {
   HostDescription host = laptop();
   host.programs.push_back(at("/opt/tool"));
   host.heads[at("/opt/tool")] = "#!/bin/sh\n";

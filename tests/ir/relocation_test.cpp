@@ -1,5 +1,5 @@
-#include "runtime/portable/error.h"
-#include "runtime/portable/relocation.h"
+#include "ir/base/error.h"
+#include "lowering/binding/relocation.h"
 #include "tests/ir/fixture.h"
 #include "tests/support/catch.h"
 

@@ -2,7 +2,7 @@
 
 #include "frontend/load_profile.h"
 #include "frontend/render_diagnostics.h"
-#include "runtime/portable/artifact.h"
+#include "ir/policy/artifact/artifact.h"
 
 #include <stdexcept>
 

@@ -2,7 +2,7 @@
 
 #include "ir/host/described_host.h"
 #include "ir/pipeline.h"
-#include "runtime/portable/bound_policy.h"
+#include "lowering/binding/bound_policy.h"
 #include "tests/oracle/evaluator.h"
 
 namespace ral::laws {

@@ -206,7 +206,7 @@ TEST_CASE_METHOD(Machine, "a_carrier_is_support_that_yields_to_exclusions_and_to
     const Compiled compiled({.base = {.fs = std::move(fs), .exec = exec}}, world);
     CHECK_FALSE(compiled.permits(Run, "/opt/t"));
     return std::ranges::any_of(compiled.bound().grants(), [](const Grant& grant) {
-      return grant.basis == Grant::Basis::Support && grant.path.text() == "/opt/t";
+      return grant.basis == Grant::Basis::Startup && grant.path.text() == "/opt/t";
     });
   };
   CHECK(carried({}, {}));

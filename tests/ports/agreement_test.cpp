@@ -1,4 +1,4 @@
-#include "runtime/portable/regions.h"
+#include "ir/policy/regions.h"
 #include "tests/ports/compiled.h"
 #include "tests/ports/random_stack.h"
 #include "tests/support/catch.h"

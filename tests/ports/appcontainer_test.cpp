@@ -1,7 +1,7 @@
-#include "lowering/windows/access_check.h"
-#include "lowering/windows/sha256.h"
-#include "runtime/portable/error.h"
-#include "runtime/portable/windows/stamp.h"
+#include "ir/base/error.h"
+#include "lowering/windows/check/access_check.h"
+#include "lowering/windows/emit/sha256.h"
+#include "lowering/windows/plan/stamp.h"
 #include "tests/ports/compiled.h"
 #include "tests/support/catch.h"
 

@@ -1,10 +1,10 @@
 #include "tests/ports/compiled.h"
 
 #include "frontend/load_profile.h"
+#include "ir/base/text.h"
 #include "ir/pipeline.h"
 #include "lowering/macos/lowering.h"
 #include "lowering/windows/lowering.h"
-#include "runtime/portable/text.h"
 
 #include <stdexcept>
 

@@ -1,7 +1,8 @@
-#include "lowering/macos/evaluator.h"
-#include "runtime/portable/admission.h"
-#include "runtime/portable/macos/profile.h"
-#include "runtime/portable/wire.h"
+#include "ir/base/wire.h"
+#include "lowering/binding/admission.h"
+#include "lowering/macos/check/evaluator.h"
+#include "lowering/macos/plan/profile.h"
+#include "runtime/options/command_line.h"
 #include "tests/ports/compiled.h"
 #include "tests/support/catch.h"
 

@@ -1,8 +1,8 @@
-#include "lowering/windows/access_check.h"
-#include "lowering/windows/sha256.h"
-#include "runtime/portable/windows/ledger.h"
-#include "runtime/portable/windows/stamping.h"
-#include "runtime/portable/wire.h"
+#include "ir/base/wire.h"
+#include "lowering/windows/check/access_check.h"
+#include "lowering/windows/emit/sha256.h"
+#include "lowering/windows/plan/ledger.h"
+#include "lowering/windows/plan/stamping.h"
 #include "tests/ports/compiled.h"
 #include "tests/support/catch.h"
 

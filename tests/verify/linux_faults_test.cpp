@@ -1,9 +1,9 @@
 #include "frontend/host_description.h"
 #include "frontend/load_profile.h"
+#include "ir/base/error.h"
 #include "ir/pipeline.h"
 #include "lowering/common/verify.h"
 #include "lowering/linux/lowering.h"
-#include "runtime/portable/error.h"
 #include "tests/support/catch.h"
 
 namespace ral {

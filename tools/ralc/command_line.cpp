@@ -1,6 +1,6 @@
 #include "tools/ralc/command_line.h"
 
-#include "runtime/portable/options.h"
+#include "runtime/options/command_line.h"
 #include "tools/ralc/option_parser.h"
 
 namespace ral {

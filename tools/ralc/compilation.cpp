@@ -1,10 +1,10 @@
 #include "tools/ralc/compilation.h"
 
+#include "ir/policy/anchors.h"
+#include "lowering/binding/relocation.h"
 #include "lowering/linux/lowering.h"
 #include "lowering/macos/lowering.h"
 #include "lowering/windows/lowering.h"
-#include "runtime/portable/anchors.h"
-#include "runtime/portable/relocation.h"
 #include "runtime/posix/live_file_system.h"
 #include "tools/ralc/input/artifact_file.h"
 #include "tools/ralc/input/stack.h"

@@ -1,8 +1,8 @@
 #include "tools/ralc/console.h"
 
 #include "frontend/render_diagnostics.h"
+#include "ir/base/text.h"
 #include "ir/diagnostics/suggestion.h"
-#include "runtime/portable/text.h"
 #include "runtime/posix/descriptor.h"
 
 #include <llvm/ADT/StringExtras.h>

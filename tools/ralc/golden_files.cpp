@@ -1,7 +1,7 @@
 #include "tools/ralc/golden_files.h"
 
+#include "lowering/binding/startup_grants.h"
 #include "lowering/common/verify.h"
-#include "runtime/portable/support.h"
 #include "runtime/posix/live_file_system.h"
 #include "tools/ralc/compilation.h"
 #include "tools/ralc/input/policy_reader.h"

@@ -1,6 +1,6 @@
 #include "tools/ralc/launcher.h"
 
-#include "runtime/portable/error.h"
+#include "ir/base/error.h"
 
 #include <llvm/Support/FileSystem.h>
 

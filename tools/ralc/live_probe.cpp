@@ -1,7 +1,7 @@
 #include "tools/ralc/live_probe.h"
 
 #include "ir/analysis/classes.h"
-#include "runtime/portable/error.h"
+#include "ir/base/error.h"
 #include "tools/ralc/launcher.h"
 
 #include <set>

@@ -1,4 +1,4 @@
-#include "runtime/portable/error.h"
+#include "ir/base/error.h"
 #include "runtime/posix/descriptor.h"
 #include "tools/ralc/command_line.h"
 #include "tools/ralc/commands/commands.h"

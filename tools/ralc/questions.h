@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/explanation.h"
+#include "lowering/binding/explanation.h"
 #include "tools/ralc/compilation.h"
 
 namespace ral {

@@ -19,7 +19,8 @@ endif()
 
 # The launcher must fit in 1 MiB, two thirds of which glibc takes, and each of its pages is a fault
 # at every launch. So a release compiles the runtime again, for size and as one program.
-foreach(component IN ITEMS ral_portable ral_posix ral_launcher)
+foreach(component IN ITEMS ral_base ral_policy ral_binding ral_plan_linux ral_options ral_posix
+                           ral_launcher)
   get_target_property(sources ${component} SOURCES)
   target_sources(ralrun PRIVATE ${sources})
 endforeach()

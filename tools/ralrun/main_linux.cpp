@@ -1,6 +1,7 @@
 #include "runtime/linux/doctor.h"
 #include "runtime/linux/engines/engine.h"
 #include "runtime/linux/launch.h"
+#include "runtime/options/command_line.h"
 
 #include <cstdlib>
 #include <exception>

@@ -1,5 +1,6 @@
+#include "ir/base/error.h"
 #include "runtime/macos/launch.h"
-#include "runtime/portable/error.h"
+#include "runtime/options/command_line.h"
 #include "runtime/posix/descriptor.h"
 
 #include <unistd.h>

@@ -1,4 +1,5 @@
-#include "runtime/portable/error.h"
+#include "ir/base/error.h"
+#include "runtime/options/command_line.h"
 #include "runtime/windows/launch.h"
 #include "runtime/windows/win32.h"
 

@@ -1,7 +1,7 @@
 #include "ir/analysis/diff/comparison.h"
 #include "ir/host.h"
-#include "runtime/portable/anchors.h"
-#include "runtime/portable/relocation.h"
+#include "ir/policy/anchors.h"
+#include "lowering/binding/relocation.h"
 
 #include <set>
 

@@ -1,8 +1,8 @@
+#include "ir/base/text.h"
+#include "lowering/linux/plan/bwrap_arguments.h"
 #include "runtime/linux/engines/engine.h"
 #include "runtime/linux/inside/init.h"
 #include "runtime/linux/system/calls.h"
-#include "runtime/portable/linux/bwrap_arguments.h"
-#include "runtime/portable/text.h"
 
 #include <cerrno>
 #include <set>
@@ -19,14 +19,14 @@ constexpr off_t largestCopy = 1 << 18;
 
 /// What bubblewrap changes on the way, for the first process to put back.
 struct Entry {
-  Enclosure enclosure;
+  EarlySetup early;
   std::uint64_t openFiles = 0;
   std::vector<std::int32_t> closedStreams;
 };
 
 template <class Wire>
 void transfer(Wire& wire, Entry& entry) {
-  wire(entry.enclosure, entry.openFiles, entry.closedStreams);
+  wire(entry.early, entry.openFiles, entry.closedStreams);
 }
 
 /// The command line of a bubblewrap, and the descriptors that it names.
@@ -72,12 +72,10 @@ private:
   std::vector<Descriptor> passed_;
 };
 
-[[noreturn]] void becomeBubblewrap(const Enclosure& enclosure, const Sandbox& sandbox,
+[[noreturn]] void becomeBubblewrap(const EarlySetup& early, const FinalSetup& setup,
                                    const Path& bubblewrap, bool mountsProc, const Channel& inner) {
-  closeAllExcept(
-      {inner.fd(), enclosure.terminal, enclosure.spawnRequests, enclosure.recheckRequests});
-  for (const int fd :
-       {inner.fd(), enclosure.terminal, enclosure.spawnRequests, enclosure.recheckRequests})
+  closeAllExcept({inner.fd(), early.terminal, early.spawnRequests, early.recheckRequests});
+  for (const int fd : {inner.fd(), early.terminal, early.spawnRequests, early.recheckRequests})
     if (fd >= 0)
       check(fcntl(fd, F_SETFD, 0), "pass a descriptor to bubblewrap");
   rlimit files{};
@@ -86,7 +84,7 @@ private:
   check(setrlimit(RLIMIT_NOFILE, &files), "raise the limit on open files");
 
   std::set<std::string> floor;
-  for (const Mount& mount : sandbox.layout.mounts)
+  for (const Mount& mount : setup.layout.mounts)
     if (mount.floor && mount.makesPoint && !mount.folder)
       floor.insert(mount.at.text());
 
@@ -96,8 +94,8 @@ private:
   const std::string selfFd = invocation.pass(std::move(self));
   const std::string program = mountsProc ? "/proc/self/fd/" + selfFd : "/proc/ralrun";
   Descriptor hostProc = openAt(AT_FDCWD, "/proc", O_PATH);
-  const BwrapSettings settings{enclosure.offline, mountsProc, ownsProcKnobs(hostProc.get())};
-  for (const BwrapOption& option : bwrapOptions(sandbox.layout, settings)) {
+  const BwrapSettings settings{early.offline, mountsProc, ownsProcKnobs(hostProc.get())};
+  for (const BwrapOption& option : bwrapOptions(setup.layout, settings)) {
     if (!mountsProc && option == BwrapOption{"--remount-ro", "/proc"})
       invocation.add({"--ro-bind-fd", selfFd, program});
     if (option[0] == "--ro-bind" && option[1] == "/dev/null") // A real file fails more plainly.
@@ -109,7 +107,7 @@ private:
       invocation.add(option);
   }
   // To see into a process that has made itself undumpable, and to keep the command from having it.
-  if (!sandbox.job.traps.empty())
+  if (!setup.job.traps.empty())
     invocation.add({"--cap-add", "CAP_SYS_PTRACE", "--cap-add", "CAP_SETPCAP"});
   // The supervisor needs some /proc, and keeps this one from the command.
   const std::string proc = mountsProc ? "-1" : invocation.pass(std::move(hostProc));
@@ -137,11 +135,11 @@ Path findBubblewrap(const BoundPolicy& bound) {
   throw Error("bubblewrap is not installed\n  install the `bubblewrap` package, 0.10 or later");
 }
 
-Running startBwrap(const Enclosure& enclosure, const Sandbox& sandbox, const Path& bubblewrap,
+Running startBwrap(const EarlySetup& early, const FinalSetup& setup, const Path& bubblewrap,
                    bool mountsProc) {
   auto [outer, inner] = Channel::pair();
   Descriptor complaints = memoryFile("bwrap", "");
-  Entry entry{enclosure};
+  Entry entry{early};
   rlimit files{};
   check(getrlimit(RLIMIT_NOFILE, &files), "read the limit on open files");
   entry.openFiles = files.rlim_cur;
@@ -155,7 +153,7 @@ Running startBwrap(const Enclosure& enclosure, const Sandbox& sandbox, const Pat
       // Bubblewrap outlives the command, and must not keep the caller's pipes open.
       for (int stream = 0; stream < 3; ++stream)
         check(dup2(complaints.get(), stream), "redirect bubblewrap's output");
-      becomeBubblewrap(enclosure, sandbox, bubblewrap, mountsProc, inner);
+      becomeBubblewrap(early, setup, bubblewrap, mountsProc, inner);
     } catch (const Error& error) {
       writeAll(STDERR_FILENO, error.what());
       _exit(error.exitStatus());
@@ -183,7 +181,7 @@ void enterFromBwrap(const Channel& launcher, Descriptor hostProc) {
   check(getrlimit(RLIMIT_NOFILE, &files), "restore the limit on open files");
   files.rlim_cur = entry->openFiles;
   check(setrlimit(RLIMIT_NOFILE, &files), "restore the limit on open files");
-  runInit(entry->enclosure, launcher, {.hostProc = std::move(hostProc)});
+  runInit(entry->early, launcher, {.hostProc = std::move(hostProc)});
 }
 
 } // namespace ral

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/linux/sandbox.h"
+#include "runtime/linux/messages/messages.h"
 #include "runtime/linux/system/channel.h"
 
 #include <functional>
@@ -8,7 +8,7 @@
 
 namespace ral {
 
-/// A sandbox that an engine has set going. It waits on `channel` for its `Sandbox`.
+/// A sandbox that an engine has set going. It waits on `channel` for its `FinalSetup`.
 struct Running {
   pid_t child = -1;
   Channel channel;
@@ -16,10 +16,10 @@ struct Running {
   Descriptor complaints; ///< What bubblewrap has printed.
 };
 
-Running startNative(const Enclosure& enclosure, const Projection& projection);
+Running startNative(const EarlySetup& early, const Projection& projection);
 /// `tidyUp` is called, in another process, once all in the sandbox have ended.
-Running startLandlock(const Enclosure& enclosure, const std::function<void()>& tidyUp);
-Running startBwrap(const Enclosure& enclosure, const Sandbox& sandbox, const Path& bubblewrap,
+Running startLandlock(const EarlySetup& early, const std::function<void()>& tidyUp);
+Running startBwrap(const EarlySetup& early, const FinalSetup& setup, const Path& bubblewrap,
                    bool mountsProc);
 
 /// The bubblewrap on `PATH` or in `/usr/bin` that the confined command could not have put there.

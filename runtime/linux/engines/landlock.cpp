@@ -36,7 +36,7 @@ void endDescendants() {
 }
 
 /// Does what a pid namespace would: takes in the orphans, and ends them all with the first process.
-void guard(const Enclosure& enclosure, Channel launcher) {
+void guard(const EarlySetup& early, Channel launcher) {
   try {
     check(prctl(PR_SET_CHILD_SUBREAPER, 1), "take charge of the command's processes");
     check(prctl(PR_SET_DUMPABLE, 0), "shield the sandbox's guardian");
@@ -47,7 +47,7 @@ void guard(const Enclosure& enclosure, Channel launcher) {
     if (init == 0) {
       setpgid(0, launchersGroup);
       prctl(PR_SET_DUMPABLE, 1); // For the process that it forks, which it must be able to observe.
-      runInit(enclosure, launcher);
+      runInit(early, launcher);
     }
     launcher.close();
     close_range(0, ~0U, 0);
@@ -61,12 +61,12 @@ void guard(const Enclosure& enclosure, Channel launcher) {
 
 } // namespace
 
-Running startLandlock(const Enclosure& enclosure, const std::function<void()>& tidyUp) {
+Running startLandlock(const EarlySetup& early, const std::function<void()>& tidyUp) {
   auto [outer, inner] = Channel::pair();
   const pid_t child = check(forkWith(0), "start a process");
   if (child > 0)
     return {child, std::move(outer), false};
-  guard(enclosure, std::move(inner));
+  guard(early, std::move(inner));
   tidyUp();
   _exit(0);
 }

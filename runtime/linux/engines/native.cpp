@@ -34,7 +34,7 @@ bool settingIs(const char* name, char value) {
 
 } // namespace
 
-Running startNative(const Enclosure& enclosure, const Projection& projection) {
+Running startNative(const EarlySetup& early, const Projection& projection) {
   auto [outer, inner] = Channel::pair();
   const uid_t user = geteuid();
   const gid_t group = getegid();
@@ -57,7 +57,7 @@ Running startNative(const Enclosure& enclosure, const Projection& projection) {
     inner.send(Message::failure(error));
     _exit(0);
   }
-  runInit(enclosure, inner, {processors, &projection});
+  runInit(early, inner, {processors, &projection});
 }
 
 std::string adviceOnUserNamespaces(int error) {

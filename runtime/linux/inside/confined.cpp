@@ -1,5 +1,6 @@
 #include "runtime/linux/inside/confined.h"
 
+#include "lowering/linux/plan/seccomp.h"
 #include "runtime/linux/inside/execution.h"
 #include "runtime/linux/inside/prober.h"
 #include "runtime/linux/inside/spawner.h"
@@ -7,7 +8,6 @@
 #include "runtime/linux/system/capabilities.h"
 #include "runtime/linux/system/landlock.h"
 #include "runtime/linux/system/seccomp.h"
-#include "runtime/portable/linux/seccomp.h"
 #include "runtime/posix/live_file_system.h"
 
 #include <cerrno>
@@ -34,14 +34,14 @@ void makeNamespaces(bool offline) {
 }
 
 /// With no namespace, what Landlock cannot keep apart from the host's is not to be had at all.
-std::vector<seccomp::Filter> unsharedFilters(const Enclosure& enclosure) {
+std::vector<seccomp::Filter> unsharedFilters(const EarlySetup& early) {
   using namespace seccomp;
   using enum Condition::Test;
   const int abi = landlockAbi();
-  const bool localEscapes = (enclosure.restrictsFs && abi < 9) || (enclosure.offline && abi < 6);
+  const bool localEscapes = (early.restrictsFs && abi < 9) || (early.offline && abi < 6);
   std::vector<Filter> filters{
       {SYS_socket, localEscapes ? failWith(accessDenied) : allow, {Equals, 0, AF_UNIX}}};
-  if (enclosure.offline)
+  if (early.offline)
     filters.push_back({SYS_socket, failWith(accessDenied)});
   // Only a datagram pair can be aimed elsewhere. No other type of local socket has this bit.
   if (localEscapes)
@@ -54,21 +54,21 @@ std::vector<seccomp::Filter> unsharedFilters(const Enclosure& enclosure) {
   return filters;
 }
 
-void loadFilters(const Enclosure& enclosure) {
-  loadFilter(enclosure.seccomp);
-  if (enclosure.engine == Engine::Landlock)
-    loadFilter(seccomp::assemble(liveArch(), unsharedFilters(enclosure)));
+void loadFilters(const EarlySetup& early) {
+  loadFilter(early.seccomp);
+  if (early.engine == Engine::Landlock)
+    loadFilter(seccomp::assemble(liveArch(), unsharedFilters(early)));
 }
 
 [[noreturn]] void loseTouch() {
   throw Error("lost touch with the sandbox's first process");
 }
 
-Job confine(const Enclosure& enclosure, const Channel& gate) {
-  closeAllExcept({gate.fd(), enclosure.spawnRequests});
-  if (enclosure.engine == Engine::Native)
-    makeNamespaces(enclosure.offline);
-  if (enclosure.confines) {
+Job confine(const EarlySetup& early, const Channel& gate) {
+  closeAllExcept({gate.fd(), early.spawnRequests});
+  if (early.engine == Engine::Native)
+    makeNamespaces(early.offline);
+  if (early.confines) {
     const rlimit none{0, 0};
     check(setrlimit(RLIMIT_CORE, &none), "switch off core dumps");
     renouncePrivileges();
@@ -79,12 +79,12 @@ Job confine(const Enclosure& enclosure, const Channel& gate) {
   if (!job ||
       !gate.send(Message{}, job->traps.empty() ? Descriptor() : loadNotifyingFilter(job->traps)))
     loseTouch();
-  if (enclosure.confines) // While the answer is on its way.
-    loadFilters(enclosure);
+  if (early.confines) // While the answer is on its way.
+    loadFilters(early);
   const std::optional<Message> release = gate.receive<Message>();
   if (!release || static_cast<std::size_t>(release->value) != ruleset.size())
     loseTouch();
-  if (enclosure.engine == Engine::Native) // The new root came by sharing it with the first process.
+  if (early.engine == Engine::Native) // The new root came by sharing it with the first process.
     check(unshare(CLONE_FS), "leave the first process's directory");
   if (!ruleset.empty())
     enforceRuleset(ruleset.front());
@@ -93,18 +93,18 @@ Job confine(const Enclosure& enclosure, const Channel& gate) {
 
 } // namespace
 
-void runConfined(const Enclosure& enclosure, Channel gate) {
+void runConfined(const EarlySetup& early, Channel gate) {
   try {
-    const Job job = confine(enclosure, gate);
+    const Job job = confine(early, gate);
     if (job.task == Task::Execute) {
       Execution execution(job.command, job.temporaryFolder);
-      enclosure.signals.restore();
+      early.signals.restore();
       execution.attempt();
       throw execution.failure();
     }
     gate.close();
     if (job.task == Task::Serve)
-      serveSpawns(Channel(Descriptor(enclosure.spawnRequests)), job.temporaryFolder);
+      serveSpawns(Channel(Descriptor(early.spawnRequests)), job.temporaryFolder);
     else
       answerProbes(job.command.arguments);
     _exit(0);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/linux/sandbox.h"
+#include "runtime/linux/messages/messages.h"
 #include "runtime/linux/system/channel.h"
 
 namespace ral {
@@ -8,6 +8,6 @@ namespace ral {
 /// The life of the process that is to be confined. It does its share of the set-up while the first
 /// process makes the mounts. Through `gate` it gets its `Job` and the Landlock ruleset, answers
 /// `Ready` with the supervisor's listener, and goes on when that is answered in turn.
-[[noreturn]] void runConfined(const Enclosure& enclosure, Channel gate);
+[[noreturn]] void runConfined(const EarlySetup& early, Channel gate);
 
 } // namespace ral

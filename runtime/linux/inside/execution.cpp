@@ -1,7 +1,7 @@
 #include "runtime/linux/inside/execution.h"
 
+#include "ir/base/text.h"
 #include "runtime/linux/system/calls.h"
-#include "runtime/portable/text.h"
 
 #include <cerrno>
 #include <cstring>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/linux/sandbox.h"
-#include "runtime/portable/error.h"
+#include "ir/base/error.h"
+#include "runtime/linux/messages/messages.h"
 
 namespace ral {
 

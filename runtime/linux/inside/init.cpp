@@ -1,11 +1,11 @@
 #include "runtime/linux/inside/init.h"
 
+#include "lowering/linux/plan/likely_floor.h"
 #include "runtime/linux/inside/confined.h"
 #include "runtime/linux/inside/keeper.h"
 #include "runtime/linux/supervisor/supervisor.h"
 #include "runtime/linux/system/capabilities.h"
 #include "runtime/linux/system/landlock.h"
-#include "runtime/portable/linux/likely_floor.h"
 
 #include <cerrno>
 #include <csignal>
@@ -24,9 +24,9 @@ using Kind = Message::Kind;
 
 class Init {
 public:
-  Init(const Enclosure& enclosure, const Channel& launcher, Inheritance inheritance)
-      : enclosure_(enclosure), launcher_(launcher), inherited_(std::move(inheritance)),
-        rechecks_(Descriptor(enclosure.recheckRequests)) {}
+  Init(const EarlySetup& early, const Channel& launcher, Inheritance inheritance)
+      : early_(early), launcher_(launcher), inherited_(std::move(inheritance)),
+        rechecks_(Descriptor(early.recheckRequests)) {}
 
   /// The command's wait status; nothing if the launcher or the library has gone.
   std::optional<int> run() {
@@ -60,18 +60,18 @@ public:
 private:
   void setUp() {
     startConfined();
-    const bool native = enclosure_.engine == Engine::Native;
+    const bool native = early_.engine == Engine::Native;
     if (native)
       anticipate(mounts_.emplace());
-    std::optional<Sandbox> decided = launcher_.receive<Sandbox>();
+    std::optional<FinalSetup> decided = launcher_.receive<FinalSetup>();
     if (!decided)
       throw Error("the launcher has given up");
-    sandbox_ = std::move(*decided);
+    final_ = std::move(*decided);
 
-    const Layout& layout = sandbox_.layout;
-    const bool supervises = !sandbox_.job.traps.empty();
-    const Ruleset ruleset = enclosure_.confines ? Ruleset(layout) : Ruleset();
-    tellCommand(sandbox_.job, ruleset.descriptor());
+    const Layout& layout = final_.layout;
+    const bool supervises = !final_.job.traps.empty();
+    const Ruleset ruleset = early_.confines ? Ruleset(layout) : Ruleset();
+    tellCommand(final_.job, ruleset.descriptor());
 
     if (native && supervises)
       inherited_.hostProc = openAt(AT_FDCWD, "/proc", O_PATH);
@@ -85,25 +85,25 @@ private:
     inherited_.processors.release(command_);
     if (native)
       joinCommandsNamespaces();
-    if (enclosure_.engine != Engine::Landlock)
+    if (early_.engine != Engine::Landlock)
       lowerCapabilities();
     keeper_.emplace(layout, mounts_ ? &*mounts_ : nullptr);
     if (supervises) {
       if (listener.empty())
         throw Error("cannot receive the supervisor's listener");
-      supervisor_.emplace(enclosure_, sandbox_, std::move(listener.front()),
+      supervisor_.emplace(early_, final_, std::move(listener.front()),
                           std::move(inherited_.hostProc), *keeper_, mounts_ ? &*mounts_ : nullptr,
                           launcher_);
     }
-    if (sandbox_.takesTerminal)
-      tcsetpgrp(enclosure_.terminal, command_);
+    if (final_.takesTerminal)
+      tcsetpgrp(early_.terminal, command_);
     // The kernel drops a descriptor that it cannot deliver, so the command is told to expect one.
     tellCommand(Message{Kind::Ready, ruleset.descriptor() ? 1 : 0});
   }
 
   /// Lays the floor while the launcher decides, and then gives its processor to the command's
   /// set-up.
-  void anticipate(MountTree& mounts) const {
+  void anticipate(RootBuilder& mounts) const {
     pollfd decided{launcher_.fd(), POLLIN, 0};
     for (const Mount& mount : likelyFloor(*inherited_.projection)) {
       if (decided.revents == 0 && poll(&decided, 1, 0) > 0)
@@ -116,10 +116,9 @@ private:
 
   void startConfined() {
     auto [mine, theirs] = Channel::pair();
-    command_ =
-        check(forkWith(enclosure_.engine == Engine::Native ? CLONE_FS : 0), "start a process");
+    command_ = check(forkWith(early_.engine == Engine::Native ? CLONE_FS : 0), "start a process");
     if (command_ == 0)
-      runConfined(enclosure_, std::move(theirs));
+      runConfined(early_, std::move(theirs));
     gate_ = std::move(mine);
     inherited_.processors.sendAway(command_);
     // The command has this process's user, and must not reach its memory or descriptors.
@@ -128,8 +127,8 @@ private:
     check(setpgid(command_, command_), "make the command's process group");
     // Only the command may keep its caller's pipes open.
     releaseStreams({STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, launcher_.fd());
-    if (enclosure_.spawnRequests >= 0)
-      close(enclosure_.spawnRequests);
+    if (early_.spawnRequests >= 0)
+      close(early_.spawnRequests);
   }
 
   template <class Value>
@@ -146,7 +145,7 @@ private:
 
   /// Otherwise `/proc/1/net` would describe the host's network.
   void joinCommandsNamespaces() const {
-    if (!enclosure_.offline)
+    if (!early_.offline)
       return;
     const Descriptor process(check(syscall(SYS_pidfd_open, command_, 0), "go offline"));
     check(setns(process.get(), CLONE_NEWNET), "go offline");
@@ -165,7 +164,7 @@ private:
       if (signal->number == SIGCHLD)
         reap();
       else if (!(signal->number == SIGIO && signal->fromKernel) &&
-               (signal->sender == 0 || enclosure_.engine == Engine::Landlock))
+               (signal->sender == 0 || early_.engine == Engine::Landlock))
         witnessed_ |= setOf(signal->number);
       // Whoever sent it: while one is pending, the kernel drops its own.
       if (signal->number == SIGIO && keeper_)
@@ -192,7 +191,7 @@ private:
     if (!message)
       return false;
     if (message->kind == Kind::TakeTerminal) {
-      tcsetpgrp(enclosure_.terminal, command_);
+      tcsetpgrp(early_.terminal, command_);
       return true;
     }
     // This process is in the launcher's group, so it has a copy of what was sent to that group.
@@ -210,17 +209,17 @@ private:
       return false;
     if (keeper_)
       keeper_->recheck();
-    return rechecks_.send(Message{.value = static_cast<std::int32_t>(enclosure_.engine)});
+    return rechecks_.send(Message{.value = static_cast<std::int32_t>(early_.engine)});
   }
 
-  const Enclosure& enclosure_;
-  Sandbox sandbox_;
+  const EarlySetup& early_;
+  FinalSetup final_;
   const Channel& launcher_;
   Inheritance inherited_;
   Channel rechecks_;
   Channel gate_;
   SignalQueue signals_;
-  std::optional<MountTree> mounts_;
+  std::optional<RootBuilder> mounts_;
   std::optional<Keeper> keeper_;
   std::optional<Supervisor> supervisor_;
   pid_t command_ = 0;
@@ -230,7 +229,7 @@ private:
 
 } // namespace
 
-void runInit(const Enclosure& enclosure, const Channel& launcher, Inheritance inheritance) {
+void runInit(const EarlySetup& early, const Channel& launcher, Inheritance inheritance) {
   const auto leave = [&](const Message& last) {
     // The end of this process would do it too, but the launcher need not wait for that.
     if (getpid() == 1 && waitpid(-1, nullptr, WNOHANG | __WALL) >= 0 && kill(-1, SIGKILL) == 0)
@@ -240,10 +239,10 @@ void runInit(const Enclosure& enclosure, const Channel& launcher, Inheritance in
     _exit(0);
   };
   try {
-    closeAllExcept({launcher.fd(), inheritance.hostProc.get(), enclosure.terminal,
-                    enclosure.spawnRequests, enclosure.recheckRequests});
+    closeAllExcept({launcher.fd(), inheritance.hostProc.get(), early.terminal, early.spawnRequests,
+                    early.recheckRequests});
 
-    Init init(enclosure, launcher, std::move(inheritance));
+    Init init(early, launcher, std::move(inheritance));
     leave(Message{Kind::Exited, init.run().value_or(SIGKILL)});
   } catch (const Error& error) {
     leave(Message::failure(error));

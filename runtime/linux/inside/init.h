@@ -1,22 +1,22 @@
 #pragma once
 
-#include "runtime/linux/sandbox.h"
+#include "runtime/linux/messages/messages.h"
 #include "runtime/linux/system/channel.h"
 #include "runtime/linux/system/processors.h"
 
 namespace ral {
 
-/// What an engine hands to the first process besides the `Enclosure`.
+/// What an engine hands to the first process besides the `EarlySetup`.
 struct Inheritance {
   Processors processors;
   const Projection* projection = nullptr; ///< The native engine's, to guess the first mounts from.
   Descriptor hostProc;                    ///< For the supervisor, where the sandbox has no `/proc`.
 };
 
-/// The life of the sandbox's first process: it starts the confined process, sets up the `Sandbox`
-/// that `launcher` sends, and then relays signals, keeps the exclusions and supervises until the
-/// command ends. All that it has to say, failures included, goes to `launcher`.
-[[noreturn]] void runInit(const Enclosure& enclosure, const Channel& launcher,
+/// The life of the sandbox's first process: it starts the confined process, sets up the
+/// `FinalSetup` that `launcher` sends, and then relays signals, keeps the exclusions and supervises
+/// until the command ends. All that it has to say, failures included, goes to `launcher`.
+[[noreturn]] void runInit(const EarlySetup& early, const Channel& launcher,
                           Inheritance inheritance = {});
 
 } // namespace ral

@@ -1,8 +1,8 @@
 #include "runtime/linux/inside/keeper.h"
 
+#include "ir/base/error.h"
+#include "ir/base/text.h"
 #include "runtime/linux/system/capabilities.h"
-#include "runtime/portable/error.h"
-#include "runtime/portable/text.h"
 
 #include <cerrno>
 #include <csignal>
@@ -36,7 +36,7 @@ bool meansAbsent(int error) {
 
 } // namespace
 
-Keeper::Keeper(const Layout& layout, MountTree* mounts)
+Keeper::Keeper(const Layout& layout, RootBuilder* mounts)
     : layout_(layout), mounts_(mounts), awaited_(layout.creatable) {
   for (const Hold& hold : layout.holds) {
     Path name = hold.path;

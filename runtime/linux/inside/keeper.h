@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/linux/inside/folder_watch.h"
-#include "runtime/linux/inside/mount_tree.h"
+#include "runtime/linux/inside/root_builder.h"
 
 namespace ral {
 
@@ -9,7 +9,7 @@ namespace ral {
 class Keeper {
 public:
   /// `mounts` is null for an engine that cannot mount any more.
-  Keeper(const Layout& layout, MountTree* mounts);
+  Keeper(const Layout& layout, RootBuilder* mounts);
 
   int fd() const { return watch_.fd(); }
   /// Call it on each `SIGIO`, and when `fd` is readable.
@@ -30,7 +30,7 @@ private:
   void awaitReturn(const Hold& hold);
 
   const Layout& layout_;
-  MountTree* mounts_;
+  RootBuilder* mounts_;
   FolderWatch watch_;
   std::vector<Mount> awaited_;
 };

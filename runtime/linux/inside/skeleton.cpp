@@ -1,8 +1,8 @@
 #include "runtime/linux/inside/skeleton.h"
 
+#include "ir/base/error.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/linux/system/mounts.h"
-#include "runtime/portable/error.h"
 
 #include <cerrno>
 #include <span>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/linux/sandbox.h"
+#include "runtime/linux/messages/messages.h"
 #include "runtime/linux/system/channel.h"
 
 namespace ral {

@@ -1,6 +1,6 @@
 #include "runtime/linux/outside/detach.h"
 
-#include "runtime/linux/sandbox.h"
+#include "runtime/linux/messages/messages.h"
 #include "runtime/linux/system/calls.h"
 
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 #include "runtime/linux/outside/environment.h"
 
+#include "ir/base/error.h"
 #include "runtime/linux/system/calls.h"
-#include "runtime/portable/error.h"
 #include "runtime/posix/live_file_system.h"
 
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/bound_policy.h"
+#include "lowering/binding/bound_policy.h"
 
 namespace ral {
 

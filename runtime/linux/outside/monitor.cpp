@@ -1,7 +1,7 @@
 #include "runtime/linux/outside/monitor.h"
 
+#include "ir/base/text.h"
 #include "runtime/linux/system/calls.h"
-#include "runtime/portable/text.h"
 
 #include <cerrno>
 #include <csignal>
@@ -67,10 +67,10 @@ std::optional<Message> Monitor::receive() {
   return std::nullopt;
 }
 
-void Monitor::start(const Sandbox& sandbox, Listener listener) {
+void Monitor::start(const FinalSetup& setup, Listener listener) {
   listener_ = std::move(listener);
 
-  if (!running_.channel.send(sandbox))
+  if (!running_.channel.send(setup))
     shutdown(running_.channel.fd(), SHUT_WR); // Its reason, if it has failed, is read below.
   for (std::optional<Message> message; !message || message->kind != Kind::Started;)
     message = receive();

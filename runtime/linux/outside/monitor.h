@@ -18,7 +18,7 @@ public:
   ~Monitor();
 
   /// Throws an `Error` if the command did not start. Signals wait until it has.
-  void start(const Sandbox& sandbox, Listener listener);
+  void start(const FinalSetup& setup, Listener listener);
   /// The command's wait status, once everything in the sandbox has ended.
   int awaitExit();
 

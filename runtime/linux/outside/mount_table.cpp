@@ -1,7 +1,7 @@
 #include "runtime/linux/outside/mount_table.h"
 
+#include "ir/base/text.h"
 #include "runtime/linux/system/calls.h"
-#include "runtime/portable/text.h"
 
 #include <map>
 #include <unistd.h>

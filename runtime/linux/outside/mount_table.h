@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/linux/layout.h"
+#include "lowering/linux/plan/layout.h"
 
 namespace ral {
 

@@ -1,7 +1,7 @@
 #include "runtime/linux/outside/own_files.h"
 
+#include "ir/base/resolver.h"
 #include "runtime/linux/system/calls.h"
-#include "runtime/portable/resolver.h"
 #include "runtime/posix/live_file_system.h"
 
 #include <sys/auxv.h>

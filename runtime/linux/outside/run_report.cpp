@@ -1,10 +1,10 @@
 #include "runtime/linux/outside/run_report.h"
 
+#include "ir/base/error.h"
+#include "ir/base/text.h"
+#include "lowering/binding/interpreters.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/linux/system/listeners.h"
-#include "runtime/portable/carriers.h"
-#include "runtime/portable/error.h"
-#include "runtime/portable/text.h"
 
 #include <cerrno>
 #include <cstdio>
@@ -123,15 +123,15 @@ void RunReport::considerFile(const Attempt& attempt) {
   const std::optional<Operation> need = needOnHost(attempt.kind, subject);
   if (!need)
     return;
-  const auto isSupport = [&](const Path& file) {
+  const auto isStartupGrant = [&](const Path& file) {
     return std::ranges::any_of(bound_.grants(), [&](const Grant& grant) {
-      return grant.basis == Grant::Basis::Support && grant.path == file;
+      return grant.basis == Grant::Basis::Startup && grant.path == file;
     });
   };
   // A script that may run can still fail for its interpreter.
   for (std::size_t hop = 0; hop <= maxInterpreterHops; ++hop) {
     const Decision decision = bound_.judge().decide(*need, subject.real);
-    if (!decision.permitted() && (*need == Operation::Write || !isSupport(subject.real))) {
+    if (!decision.permitted() && (*need == Operation::Write || !isStartupGrant(subject.real))) {
       refusals_.add(*need, subject.real,
                     subject.status.kind == FileKind::Folder || attempt.kind == Kind::MakeFolder,
                     attempt.program, decision);

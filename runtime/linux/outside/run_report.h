@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/linux/sandbox.h"
-#include "runtime/portable/refusals.h"
+#include "runtime/linux/messages/messages.h"
+#include "runtime/linux/outside/refusals.h"
 #include "runtime/posix/descriptor.h"
 
 namespace ral {

@@ -58,18 +58,18 @@ bool mentions(const Error& error, std::string_view words) {
 Session::Session(const Projection& projection, const LinuxPlan& plan, Engine engine,
                  int spawnRequests, int recheckRequests)
     : plan_(plan), choice_(projection.policy.confines() ? engine : Engine::Landlock),
-      enclosure_{.confines = projection.policy.confines(),
-                 .offline = projection.policy.offline(),
-                 .restrictsFs = projection.policy.restrictsFs,
-                 .seccomp = plan.seccomp,
-                 .signals = SignalState::takeOver(),
-                 .spawnRequests = spawnRequests,
-                 .recheckRequests = recheckRequests} {
-  enclosure_.terminal = terminal_.fd();
+      early_{.confines = projection.policy.confines(),
+             .offline = projection.policy.offline(),
+             .restrictsFs = projection.policy.restrictsFs,
+             .seccomp = plan.seccomp,
+             .signals = SignalState::takeOver(),
+             .spawnRequests = spawnRequests,
+             .recheckRequests = recheckRequests} {
+  early_.terminal = terminal_.fd();
   if (choice_ != Engine::Auto && choice_ != Engine::Native)
     return;
   try {
-    monitor_.emplace(startNative(enclosure_, projection), terminal_);
+    monitor_.emplace(startNative(early_, projection), terminal_);
   } catch (const Error& error) {
     nativeFailure_ = error; // A fault in the policy or the command is the better news.
   }
@@ -78,9 +78,9 @@ Session::Session(const Projection& projection, const LinuxPlan& plan, Engine eng
 void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, RunReport* report) {
   bound_ = &bound;
   report_ = report;
-  sandbox_.reports = report != nullptr;
-  sandbox_.takesTerminal = job.task == Task::Execute && terminal_.shouldLend();
-  sandbox_.job = std::move(job);
+  final_.reports = report != nullptr;
+  final_.takesTerminal = job.task == Task::Execute && terminal_.shouldLend();
+  final_.job = std::move(job);
   request_ = std::move(request);
   request_.aliases = aliasesOf(bound);
   if (!bound.judge().decide(Operation::Read, Path() / "sys/fs/cgroup").supported())
@@ -90,7 +90,7 @@ void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, Ru
 
   if (choice_ == Engine::Landlock) {
     prepare(Engine::Landlock);
-    monitor_.emplace(startLandlock(enclosure_, [this] { scratch_.reset(); }), terminal_);
+    monitor_.emplace(startLandlock(early_, [this] { scratch_.reset(); }), terminal_);
     run();
   } else if (choice_ == Engine::Bwrap) {
     runBubblewrap();
@@ -121,31 +121,31 @@ void Session::runNative() {
 }
 
 void Session::prepare(Engine engine) {
-  enclosure_.engine = request_.engine = engine;
-  if (!enclosure_.confines)
+  early_.engine = request_.engine = engine;
+  if (!early_.confines)
     return;
-  sandbox_.layout = layOut(*bound_, plan_, request_);
-  sandbox_.job.traps = trapsOf(sandbox_.layout, sandbox_.reports);
+  final_.layout = layOut(*bound_, plan_, request_);
+  final_.job.traps = trapsOf(final_.layout, final_.reports);
   if (report_)
-    report_->setLayout(sandbox_.layout);
-  if (!enclosure_.restrictsFs)
+    report_->setLayout(final_.layout);
+  if (!early_.restrictsFs)
     return;
 
   if (engine != Engine::Landlock) {
-    sandbox_.job.temporaryFolder = writableTemporaryFolder(*bound_, sandbox_.layout);
+    final_.job.temporaryFolder = writableTemporaryFolder(*bound_, final_.layout);
     return;
   }
-  allowStreams(sandbox_.layout);
+  allowStreams(final_.layout);
   const Path& folder = scratch_.emplace().path();
   const bool runs = (bound_->privateScratch() & Grant::RunDir) != 0;
-  sandbox_.layout.landlockRules.push_back(
+  final_.layout.landlockRules.push_back(
       {folder, landlock::reading | landlock::writing | (runs ? landlock::execute : 0)});
-  sandbox_.job.temporaryFolder = folder.text();
+  final_.job.temporaryFolder = folder.text();
 }
 
 void Session::run() {
   try {
-    monitor_->start(sandbox_, [this](const Attempt& attempt) {
+    monitor_->start(final_, [this](const Attempt& attempt) {
       if (report_)
         report_->consider(attempt);
     });
@@ -153,10 +153,10 @@ void Session::run() {
     monitor_.reset();
     throw;
   }
-  if (sandbox_.takesTerminal)
+  if (final_.takesTerminal)
     terminal_.noteLent();
   // The library learns that the sandbox has ended when the last copy of these closes.
-  for (const int fd : {enclosure_.spawnRequests, enclosure_.recheckRequests})
+  for (const int fd : {early_.spawnRequests, early_.recheckRequests})
     Descriptor(fd).close();
 }
 
@@ -166,7 +166,7 @@ void Session::runBubblewrap() {
   for (int attempt = 1;; ++attempt) {
     prepare(Engine::Bwrap);
     try {
-      monitor_.emplace(startBwrap(enclosure_, sandbox_, bubblewrap, mountsProc), terminal_);
+      monitor_.emplace(startBwrap(early_, final_, bubblewrap, mountsProc), terminal_);
       run();
       return;
     } catch (const Error& error) {
@@ -176,7 +176,7 @@ void Session::runBubblewrap() {
       if (mentions(error, "namespace") || mentions(error, "uid map"))
         throw Error(error.what() + ("\n  " + adviceOnUserNamespaces(EPERM)));
       // Bubblewrap gives up if an entry of a folder that is shown entry by entry goes meanwhile.
-      const bool raced = !sandbox_.layout.snapshots.empty() && mentions(error, "bwrap: ");
+      const bool raced = !final_.layout.snapshots.empty() && mentions(error, "bwrap: ");
       if (mountsProc && mentions(error, "mount proc"))
         mountsProc = false;
       else if (!raced || attempt >= mostAttempts)

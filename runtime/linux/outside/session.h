@@ -30,10 +30,10 @@ private:
 
   const LinuxPlan& plan_;
   Engine choice_;
-  Enclosure enclosure_;
+  EarlySetup early_;
   std::optional<Error> nativeFailure_;
   const BoundPolicy* bound_ = nullptr;
-  Sandbox sandbox_;
+  FinalSetup final_;
   LayoutRequest request_;
   RunReport* report_ = nullptr;
   Terminal terminal_;

@@ -41,7 +41,7 @@ Answer Answer::of(long result) {
   return failing(result < 0 ? errno : 0);
 }
 
-Deputy::Deputy(const Layout& layout, const ProcFiles& proc, Keeper& keeper, MountTree* mounts)
+Deputy::Deputy(const Layout& layout, const ProcFiles& proc, Keeper& keeper, RootBuilder* mounts)
     : layout_(layout), proc_(proc), keeper_(keeper), mounts_(mounts), guarded_(layout.holds),
       mask_(umask(0)) {
   umask(mask_);

@@ -23,7 +23,7 @@ struct Answer {
 /// Makes, links, renames and removes names on the command's behalf: all but the excluded ones.
 class Deputy {
 public:
-  Deputy(const Layout& layout, const ProcFiles& proc, Keeper& keeper, MountTree* mounts);
+  Deputy(const Layout& layout, const ProcFiles& proc, Keeper& keeper, RootBuilder* mounts);
   Answer answer(const Caller& caller, Call call);
 
 private:
@@ -43,7 +43,7 @@ private:
   const Layout& layout_;
   const ProcFiles& proc_;
   Keeper& keeper_;
-  MountTree* mounts_;
+  RootBuilder* mounts_;
   GuardedNames guarded_;
   mode_t mask_;
   bool masksDiffer_ = false; ///< Some process has changed its umask, so each must be asked.

@@ -1,7 +1,7 @@
 #include "runtime/linux/supervisor/guarded_names.h"
 
+#include "ir/base/text.h"
 #include "runtime/linux/system/calls.h"
-#include "runtime/portable/text.h"
 
 #include <linux/fs.h>
 #include <sys/ioctl.h>

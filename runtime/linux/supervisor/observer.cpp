@@ -90,7 +90,7 @@ void Observer::observeName(const Caller& caller, Kind kind, NameArgument name, i
   if (!text || text->empty())
     return;
   std::string path = absolute(caller, name.folder, *text);
-  const bool hasMounts = enclosure_.engine != Engine::Landlock;
+  const bool hasMounts = early_.engine != Engine::Landlock;
   if (!refused && hasMounts && worksInside(kind, path, needs))
     return;
   tell(caller, {kind, path});
@@ -110,7 +110,7 @@ void Observer::observeName(const Caller& caller, Kind kind, NameArgument name, i
 void Observer::observeConnection(const Caller& caller, const Call& call) const {
   if (const std::optional<std::string> socket = socketPathOf(caller, call)) {
     if (std::string path = absolute(caller, AT_FDCWD, *socket);
-        !worksInside(Kind::Write, path, F_OK) || enclosure_.engine == Engine::Landlock)
+        !worksInside(Kind::Write, path, F_OK) || early_.engine == Engine::Landlock)
       tell(caller, {Kind::Write, std::move(path)});
     return;
   }
@@ -118,7 +118,7 @@ void Observer::observeConnection(const Caller& caller, const Call& call) const {
     sockaddr_in v4;
     sockaddr_in6 v6;
   } address{};
-  if (!enclosure_.offline ||
+  if (!early_.offline ||
       !caller.read(call.name.address, &address, std::min(call.extra & ~0U, sizeof address)))
     return;
   const int family = address.v4.sin_family;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/linux/sandbox.h"
+#include "runtime/linux/messages/messages.h"
 #include "runtime/linux/supervisor/caller.h"
 #include "runtime/linux/system/channel.h"
 
@@ -9,8 +9,8 @@ namespace ral {
 /// Tells the launcher of each call that the sandbox may refuse. It has no say in the outcome.
 class Observer {
 public:
-  Observer(const Enclosure& enclosure, const ProcFiles& proc, const Channel& launcher)
-      : enclosure_(enclosure), proc_(proc), launcher_(launcher) {}
+  Observer(const EarlySetup& early, const ProcFiles& proc, const Channel& launcher)
+      : early_(early), proc_(proc), launcher_(launcher) {}
 
   /// `refused` is whether the deputy has already turned the call down.
   void observe(const Caller& caller, Call call, bool refused) const;
@@ -21,7 +21,7 @@ private:
   void observeConnection(const Caller& caller, const Call& call) const;
   void tell(const Caller& caller, Attempt attempt) const;
 
-  const Enclosure& enclosure_;
+  const EarlySetup& early_;
   const ProcFiles& proc_;
   const Channel& launcher_;
 };

@@ -1,7 +1,7 @@
 #include "runtime/linux/supervisor/socket_binding.h"
 
+#include "ir/base/error.h"
 #include "runtime/linux/system/capabilities.h"
-#include "runtime/portable/error.h"
 
 #include <cerrno>
 #include <cstring>

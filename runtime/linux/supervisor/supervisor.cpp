@@ -14,15 +14,15 @@ constexpr unsigned long wakeSynchronously = 1;
 
 } // namespace
 
-Supervisor::Supervisor(const Enclosure& enclosure, const Sandbox& sandbox, Descriptor listener,
-                       Descriptor hostProc, Keeper& keeper, MountTree* mounts,
+Supervisor::Supervisor(const EarlySetup& early, const FinalSetup& setup, Descriptor listener,
+                       Descriptor hostProc, Keeper& keeper, RootBuilder* mounts,
                        const Channel& launcher)
     : listener_(std::move(listener)), proc_(std::move(hostProc)) {
   ioctl(fd(), setFlags, wakeSynchronously);
-  if (actsForCommand(sandbox.layout))
-    deputy_.emplace(sandbox.layout, proc_, keeper, mounts);
-  if (sandbox.reports)
-    observer_.emplace(enclosure, proc_, launcher);
+  if (actsForCommand(setup.layout))
+    deputy_.emplace(setup.layout, proc_, keeper, mounts);
+  if (setup.reports)
+    observer_.emplace(early, proc_, launcher);
 }
 
 bool Supervisor::serve(short events) {

@@ -9,8 +9,8 @@ namespace ral {
 /// Answers the calls that the command's seccomp filter traps.
 class Supervisor {
 public:
-  Supervisor(const Enclosure& enclosure, const Sandbox& sandbox, Descriptor listener,
-             Descriptor hostProc, Keeper& keeper, MountTree* mounts, const Channel& launcher);
+  Supervisor(const EarlySetup& early, const FinalSetup& setup, Descriptor listener,
+             Descriptor hostProc, Keeper& keeper, RootBuilder* mounts, const Channel& launcher);
 
   int fd() const { return listener_.get(); }
   /// Serves one call, given what `poll` said of `fd`. False once no process is left to make one.

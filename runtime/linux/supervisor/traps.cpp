@@ -1,7 +1,7 @@
 #include "runtime/linux/supervisor/traps.h"
 
+#include "lowering/linux/plan/seccomp.h"
 #include "runtime/linux/supervisor/call.h"
-#include "runtime/portable/linux/seccomp.h"
 #include "runtime/posix/live_file_system.h"
 
 #include <cerrno>

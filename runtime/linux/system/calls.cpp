@@ -1,6 +1,6 @@
 #include "runtime/linux/system/calls.h"
 
-#include "runtime/portable/error.h"
+#include "ir/base/error.h"
 
 #include <algorithm>
 #include <cerrno>

@@ -1,6 +1,6 @@
 #include "runtime/linux/system/capabilities.h"
 
-#include "runtime/portable/error.h"
+#include "ir/base/error.h"
 #include "runtime/posix/descriptor.h"
 
 #include <cerrno>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/wire.h"
+#include "ir/base/wire.h"
 #include "runtime/posix/descriptor.h"
 
 #include <span>

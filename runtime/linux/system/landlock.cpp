@@ -1,7 +1,7 @@
 #include "runtime/linux/system/landlock.h"
 
+#include "ir/base/error.h"
 #include "runtime/linux/system/calls.h"
-#include "runtime/portable/error.h"
 
 #include <cerrno>
 #include <set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/path.h"
+#include "ir/base/path.h"
 #include "runtime/posix/descriptor.h"
 
 #include <sys/mount.h>

@@ -1,7 +1,7 @@
 // Shows the model's ACE evaluation to test_samba.py. Each input line is a token's SIDs, a bar, and
 // ACEs as "ALLOWS FLAGS MASK SID"; each output line is what a user and a container are granted.
 
-#include "lowering/windows/access_check.h"
+#include "lowering/windows/check/access_check.h"
 
 #include <iostream>
 #include <sstream>

@@ -1,8 +1,8 @@
 // The command that the Wine tests launch, and their way into the launcher's Win32 calls, which Wine
 // would otherwise never reach because it has no AppContainers.
 
-#include "runtime/portable/text.h"
-#include "runtime/portable/windows/ledger.h"
+#include "ir/base/text.h"
+#include "lowering/windows/plan/ledger.h"
 #include "runtime/windows/live_file_system.h"
 #include "runtime/windows/live_machine.h"
 

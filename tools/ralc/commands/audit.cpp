@@ -5,7 +5,7 @@
 #include "tools/ralc/output/json.h"
 
 #include "ir/analysis/audit.h"
-#include "runtime/portable/text.h"
+#include "ir/base/text.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>

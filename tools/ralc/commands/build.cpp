@@ -3,7 +3,7 @@
 #include "tools/ralc/output/files.h"
 #include "tools/ralc/questions.h"
 
-#include "runtime/portable/text.h"
+#include "ir/base/text.h"
 
 #include <set>
 

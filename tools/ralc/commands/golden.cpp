@@ -5,7 +5,7 @@
 #include "tools/ralc/output/json.h"
 #include "tools/ralc/output/text_diff.h"
 
-#include "runtime/portable/text.h"
+#include "ir/base/text.h"
 
 #include <fmt/format.h>
 #include <llvm/Support/FileSystem.h>

@@ -5,8 +5,8 @@
 #include "tools/ralc/live_probe.h"
 #include "tools/ralc/output/json.h"
 
-#include "runtime/portable/explanation.h"
-#include "runtime/portable/text.h"
+#include "ir/base/text.h"
+#include "lowering/binding/explanation.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "tools/ralc/input/artifact_file.h"
 
-#include "runtime/portable/error.h"
+#include "ir/base/error.h"
 
 #include <llvm/Support/MemoryBuffer.h>
 

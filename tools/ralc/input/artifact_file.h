@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/artifact.h"
+#include "ir/policy/artifact/artifact.h"
 #include "tools/ralc/console.h"
 
 namespace ral {

@@ -1,6 +1,6 @@
 #include "tools/ralc/input/policy_reader.h"
 
-#include "runtime/portable/anchors.h"
+#include "ir/policy/anchors.h"
 #include "tools/ralc/output/json.h"
 #include "tools/ralc/output/policy_words.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ir/diagnostics/diagnostic.h"
-#include "runtime/portable/policy.h"
+#include "ir/policy/policy.h"
 
 namespace ral {
 

@@ -1,6 +1,6 @@
 #include "tools/ralc/output/changes.h"
 
-#include "runtime/portable/text.h"
+#include "ir/base/text.h"
 #include "tools/ralc/output/json.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "tools/ralc/output/policy_text.h"
 
-#include "runtime/portable/path_tree.h"
-#include "runtime/portable/text.h"
+#include "ir/base/path_tree.h"
+#include "ir/base/text.h"
 #include "tools/ralc/output/policy_words.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/portable/policy.h"
+#include "ir/policy/policy.h"
 
 namespace ral {
 

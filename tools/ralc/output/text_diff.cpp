@@ -1,6 +1,6 @@
 #include "tools/ralc/output/text_diff.h"
 
-#include "runtime/portable/text.h"
+#include "ir/base/text.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/DenseMap.h>

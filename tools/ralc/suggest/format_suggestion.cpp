@@ -1,8 +1,8 @@
 #include "tools/ralc/suggest/suggestion.h"
 
+#include "ir/base/text.h"
 #include "ir/freezing/written_path.h"
-#include "runtime/portable/spelling.h"
-#include "runtime/portable/text.h"
+#include "ir/policy/spelling.h"
 #include "tools/ralc/output/policy_words.h"
 
 #include <llvm/ADT/StringExtras.h>

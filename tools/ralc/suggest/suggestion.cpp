@@ -1,7 +1,7 @@
 #include "tools/ralc/suggest/suggestion.h"
 
-#include "runtime/portable/path_tree.h"
-#include "runtime/portable/spelling.h"
+#include "ir/base/path_tree.h"
+#include "ir/policy/spelling.h"
 #include "tools/ralc/suggest/territory.h"
 
 #include <map>

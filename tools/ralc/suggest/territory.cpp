@@ -1,6 +1,6 @@
 #include "tools/ralc/suggest/territory.h"
 
-#include "runtime/portable/text.h"
+#include "ir/base/text.h"
 
 #include <algorithm>
 

@@ -1,0 +1,176 @@
+#pragma once
+
+#include "ir/base/resolver.h"
+
+#include <array>
+#include <cstdint>
+
+namespace ral {
+
+enum class Operation : std::uint8_t { Read, Write, Run };
+inline constexpr std::array allOperations{Operation::Read, Operation::Write, Operation::Run};
+inline constexpr std::array<std::string_view, 3> operationNames{"read", "write", "run"};
+constexpr std::string_view nameOf(Operation operation) {
+  return operationNames[static_cast<std::size_t>(operation)];
+}
+
+enum class Verb : std::uint8_t { Read, Write, Tui, Chdir, Detach };
+inline constexpr std::array<std::string_view, 5> verbNames{"read", "write", "tui", "chdir",
+                                                           "detach"};
+using VerbSet = std::uint8_t;
+constexpr VerbSet bitOf(Verb verb) {
+  return static_cast<VerbSet>(1U << static_cast<unsigned>(verb));
+}
+inline constexpr VerbSet editorVerbs = bitOf(Verb::Read) | bitOf(Verb::Write) | bitOf(Verb::Tui);
+inline constexpr VerbSet shellVerbs = bitOf(Verb::Chdir) | bitOf(Verb::Detach);
+inline constexpr VerbSet allVerbs = editorVerbs | shellVerbs;
+
+/// What a place is written relative to. `Root` is an absolute path.
+enum class Anchor : std::uint8_t {
+  Root,
+  Cwd,
+  Home,
+  Tempdir,
+  XdgConfig,
+  XdgData,
+  XdgCache,
+  XdgState,
+  XdgBin,
+  Gitdir,
+  Scratch
+};
+inline constexpr std::array<std::string_view, 11> anchorTags{
+    "absolute",  "cwd",       "home",    "tempdir", "xdg-config", "xdg-data",
+    "xdg-cache", "xdg-state", "xdg-bin", "gitdir",  "scratch"};
+constexpr std::string_view tagOf(Anchor anchor) {
+  return anchorTags[static_cast<std::size_t>(anchor)];
+}
+
+/// The real path of each anchor.
+struct Anchors {
+  std::array<Path, anchorTags.size()> paths;
+  Path& operator[](Anchor anchor) { return paths[static_cast<std::size_t>(anchor)]; }
+  const Path& operator[](Anchor anchor) const { return paths[static_cast<std::size_t>(anchor)]; }
+};
+
+/// Cited as `FILE:LINE`, or as `FILE` alone where `line` is 0.
+struct Origin {
+  std::uint32_t source = 0; ///< Index into `Policy::sources`.
+  std::uint32_t line = 0;
+  auto operator<=>(const Origin&) const = default;
+};
+
+enum class RuleKind : std::uint8_t {
+  Read,
+  Write,
+  RunFile,
+  RunDir,
+  RunName,
+  Floor, ///< Read by every layer.
+  Deny,
+  DenyWrite,
+  DenyRunFile,
+  DenyRunDir,
+  DenyRunName
+};
+constexpr bool isExclusion(RuleKind kind) {
+  return kind >= RuleKind::Deny;
+}
+constexpr bool isName(RuleKind kind) {
+  return kind == RuleKind::RunName || kind == RuleKind::DenyRunName;
+}
+
+/// One frozen entry of one layer, before elaboration. An exclusion written through a link is two
+/// rules: its written position and its target at freezing.
+struct Rule {
+  RuleKind kind = RuleKind::Read;
+  std::uint8_t layer = 0;
+  Anchor anchor = Anchor::Root; ///< What `path` moves with when the artifact is relocated.
+  Path path;                    ///< Unused by a bare name.
+  std::string name;             ///< Used only by a bare name.
+  Origin origin;
+  std::string spelling; ///< As a profile says it, such as "`dir `system".
+  /// A built-in base's veto that the launching host drops if that shell is its `sh`.
+  bool yieldsToSh = false;
+};
+
+/// `Protection` and `Self` layers hold only exclusions, and follow all the others.
+enum class LayerRole : std::uint8_t { Base, Restriction, Protection, Self };
+inline constexpr std::size_t maxLayers = 64; ///< Of a base and its restrictions: one bit each.
+
+struct Layer {
+  LayerRole role = LayerRole::Base;
+  std::uint32_t source = 0; ///< Index into `Policy::sources`.
+  /// False where the axis is "everything, less this layer's exclusions".
+  bool limitsFs = false;
+  bool limitsExec = false;
+  /// The layer's allowances in the `scratch` place, where that is the sandbox's private `/tmp`:
+  /// `Grant::Rights` bits.
+  std::uint8_t privateScratch = 0;
+  bool excludesScratchPrograms = false; ///< Nothing in the private `/tmp` may run.
+  std::optional<Origin> offline;
+  std::optional<Origin> gpuWithheld;
+  VerbSet verbs = allVerbs;
+  Origin editorOrigin;
+  Origin shellOrigin;
+};
+
+/// A link crossed at freezing, which the sandbox shows pointing where it pointed then.
+struct FrozenLink {
+  Link link;
+  Anchor anchor = Anchor::Root;
+  bool onFloor = false;
+};
+
+/// An entry of a profile that freezing made no rule of, kept so that `audit` can say why.
+struct Omission {
+  Origin origin;
+  std::string spelling;
+  std::string reason;
+};
+
+/// A frozen stack: all that the judge needs.
+struct Policy {
+  Target target = Target::Linux;
+  Arch arch = Arch::X86_64;
+  bool relocatable = false;
+  bool allowHome = false;
+  bool restrictsFs = false;   ///< The axis does not denote "everything".
+  bool restrictsExec = false; ///< Likewise.
+  Anchors anchors;
+  std::vector<std::string> sources;
+  std::vector<Layer> layers;
+  std::vector<Rule> rules;
+  std::vector<FrozenLink> links;
+  std::vector<Omission> omissions;
+
+  bool offline() const;
+  bool gpuWithheld() const;
+  VerbSet verbs() const;
+  /// False for a stack that launches with no sandbox.
+  bool confines() const { return restrictsFs || restrictsExec || offline() || gpuWithheld(); }
+  std::string cite(Origin origin) const; ///< Raw text: pass it through `printable`.
+};
+
+/// One allowed scope of the whole stack's meet. Exclusions are not subtracted from it.
+struct Grant {
+  enum Rights : std::uint8_t { Read = 1, Write = 2, RunDir = 4, RunFile = 8 };
+  enum class Basis : std::uint8_t { Rule, Floor, Startup };
+
+  Path path;
+  Anchor anchor = Anchor::Root;
+  std::uint8_t rights = 0;
+  Basis basis = Basis::Rule;
+  Origin origin;
+};
+
+/// What a lowering is given: the stack, and its meet with support added. An axis that no layer
+/// limits has a grant at the root. Bare names are not in `grants`, since they are found at launch.
+struct Projection {
+  Policy policy;
+  std::vector<Grant> grants; ///< Sorted by path; nested scopes are kept.
+  std::uint8_t privateScratch =
+      0; ///< The `Grant::Rights` that the meet leaves in a private `/tmp`.
+};
+
+} // namespace ral

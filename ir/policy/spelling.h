@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ir/policy/policy.h"
+
+namespace ral {
+
+/// `text` as a profile would write it: bare where that reads back the same, else quoted. The result
+/// is printable.
+std::string spellWord(std::string_view text);
+
+/// The deepest anchor that holds `path`, and the path to write after its tag.
+std::pair<Anchor, std::string> tidiestPlace(const Anchors& anchors, Target target,
+                                            const Path& path);
+
+/// A place in a profile's syntax: "`home 'My Tools/bin'".
+std::string spellPlace(Anchor anchor, std::string_view text);
+
+inline std::string spellPlace(const Policy& policy, const Path& path) {
+  const auto [anchor, text] = tidiestPlace(policy.anchors, policy.target, path);
+  return spellPlace(anchor, text);
+}
+
+} // namespace ral

@@ -1,0 +1,163 @@
+#include "lowering/binding/bound_policy.h"
+
+#include "lowering/binding/interpreters.h"
+
+namespace ral {
+
+namespace {
+
+/// The file found for an excluded name. If an earlier launch could have put it there as a decoy,
+/// also every other that the name finds on `PATH`.
+std::vector<Resolution> filesToExclude(const std::string& name, const Resolution& found,
+                                       const Judge& judge, Resolver& resolver) {
+  // The base alone decides, so that no restriction can lift an exclusion.
+  const auto writable = [&](const Path& path) {
+    return (judge.decide(Operation::Write, path).lacking & 1U) == 0;
+  };
+  std::vector<Resolution> files{found};
+  if (writable(found.real) || std::ranges::any_of(found.links, writable, &Link::at))
+    for (const Path& folder : resolver.searchPath())
+      if (Resolution other = resolver.resolve(folder / name);
+          other.status.executable && other.real.name() != name && other.real != found.real)
+        files.push_back(std::move(other));
+  return files;
+}
+
+} // namespace
+
+BoundPolicy::BoundPolicy(Projection projection, const FileSystem& files, Fold fold,
+                         const std::vector<Path>& ownFiles)
+    : projection_(std::move(projection)), judge_(projection_.policy, fold), resolver_(files),
+      frozenGrantCount_(projection_.grants.size()) {
+  protect(ownFiles);
+  resolveExclusions();
+  resolveNames();
+}
+
+RuleIndex BoundPolicy::append(Rule rule) {
+  std::vector<Rule>& rules = projection_.policy.rules;
+  const auto index = static_cast<RuleIndex>(rules.size());
+  judge_.add(rules.emplace_back(std::move(rule)), index);
+  return index;
+}
+
+void BoundPolicy::protect(const std::vector<Path>& ownFiles) {
+  Policy& policy = projection_.policy;
+  if (ownFiles.empty() || !policy.restrictsFs)
+    return;
+  const Origin origin{static_cast<std::uint32_t>(policy.sources.size())};
+  const auto layer = static_cast<std::uint8_t>(policy.layers.size());
+  policy.sources.emplace_back("the launcher");
+  policy.layers.push_back({.role = LayerRole::Protection, .source = origin.source});
+  for (const Path& file : ownFiles)
+    append({.kind = RuleKind::DenyWrite,
+            .layer = layer,
+            .path = file,
+            .origin = origin,
+            .spelling = "the artifact and the launcher"});
+}
+
+void BoundPolicy::resolveExclusions() {
+  const std::vector<Rule>& rules = projection_.policy.rules;
+  for (RuleIndex index = 0, frozen = static_cast<RuleIndex>(rules.size()); index < frozen;
+       ++index) {
+    if (!isExclusion(rules[index].kind) || isName(rules[index].kind))
+      continue;
+    Resolution target = resolver_.resolve(rules[index].path);
+    if (target.real != rules[index].path) {
+      Rule followed = rules[index];
+      followed.path = target.real;
+      append(std::move(followed));
+    }
+    exclusions_.push_back({index, std::move(target)});
+  }
+}
+
+void BoundPolicy::resolveNames() {
+  const std::vector<Rule>& rules = projection_.policy.rules;
+  const auto fileRule = [&](RuleIndex name, RuleKind kind, const Path& file) {
+    Rule rule = rules[name];
+    rule.kind = kind;
+    rule.path = file;
+    return append(std::move(rule));
+  };
+
+  // Allowed names join the judge only after all are vetted, so that their order cannot matter.
+  std::vector<std::pair<RuleIndex, Resolution>> allowed;
+  for (RuleIndex index = 0, frozen = static_cast<RuleIndex>(rules.size()); index < frozen;
+       ++index) {
+    if (!isName(rules[index].kind))
+      continue;
+    std::optional<Resolution> found = resolver_.findProgram(rules[index].name);
+    if (!found)
+      continue;
+    if (isExclusion(rules[index].kind)) {
+      for (const Resolution& file : filesToExclude(rules[index].name, *found, judge_, resolver_))
+        exclusions_.push_back({fileRule(index, RuleKind::DenyRunFile, file.real), file});
+    } else if (!distrusts(*found)) {
+      allowed.emplace_back(index, std::move(*found));
+    }
+  }
+  for (const auto& [index, found] : allowed)
+    fileRule(index, RuleKind::RunFile, found.real);
+
+  for (const auto& [index, found] : allowed) {
+    const auto rights = static_cast<std::uint8_t>(judge_.supportedRights(found.real) &
+                                                  (Grant::Read | Grant::RunFile));
+    if ((rights & Grant::Read) == 0)
+      continue;
+    projection_.grants.push_back(
+        {.path = found.real, .rights = rights, .origin = rules[index].origin});
+    showLinks(found.links);
+    if (judge_.permits(Operation::Run, found.real))
+      grantInterpreters(found.real);
+  }
+}
+
+bool BoundPolicy::distrusts(const Resolution& found) const {
+  return distrustedLink(policy(), judge_, found, Operation::Run) != nullptr;
+}
+
+void BoundPolicy::grantInterpreters(const Path& real) {
+  for (const Resolution& interpreter : interpretersOf(real, judge_, resolver_)) {
+    projection_.grants.push_back({.path = interpreter.real,
+                                  .rights = Grant::Read | Grant::RunFile,
+                                  .basis = Grant::Basis::Startup});
+    showLinks(interpreter.links);
+  }
+}
+
+void BoundPolicy::showLinks(const std::vector<Link>& links) {
+  for (const Link& link : links)
+    projection_.policy.links.push_back({link});
+}
+
+const Link* plantedLink(const Judge& judge, const Resolution& resolution, Operation operation) {
+  if (resolution.links.empty() || judge.decide(Operation::Write, Path()).supported() ||
+      judge.decide(operation, resolution.real).supported())
+    return nullptr;
+  for (const Link& link : resolution.links)
+    if (judge.permits(Operation::Write, link.at))
+      return &link;
+  return nullptr;
+}
+
+const Link* distrustedLink(const Policy& policy, const Judge& judge, const Resolution& resolution,
+                           Operation operation) {
+  for (const Link& link : resolution.links) {
+    const Decision write = judge.decide(Operation::Write, link.at);
+    LayerSet guards = write.lacking;
+    if (write.excluded() && policy.rules[write.exclusion].layer < maxLayers)
+      guards |= LayerSet{1} << policy.rules[write.exclusion].layer;
+    const LayerSet writers = (guards - 1) & ~guards; // The layers before the first guard.
+    const auto lacks = [&](Operation needed, const Path& path) {
+      return (judge.decide(needed, path).lacking & writers) != 0;
+    };
+    if (lacks(Operation::Write, Path()) &&
+        (lacks(operation, resolution.real) || lacks(Operation::Read, resolution.real)))
+      return &link;
+  }
+  return nullptr;
+}
+
+} // namespace ral

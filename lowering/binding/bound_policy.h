@@ -1,0 +1,64 @@
+#pragma once
+
+#include "ir/policy/judge.h"
+
+namespace ral {
+
+/// An exclusion by place, as its name resolves now.
+struct LiveExclusion {
+  RuleIndex rule;
+  Resolution target;
+};
+
+/// A projection completed with what is settled at each launch: where each exclusion now leads, and
+/// which file each bare name is. Launchers enforce it; `ralc` explains, emits and verifies it.
+class BoundPolicy {
+public:
+  /// `ownFiles` (the artifact and the launcher) are excluded from writing where `fs` restricts.
+  /// `files` must outlive this object.
+  BoundPolicy(Projection projection, const FileSystem& files, Fold fold = nullptr,
+              const std::vector<Path>& ownFiles = {});
+
+  /// Adds the support that the launched program needs: its interpreters.
+  void grantInterpreters(const Path& real);
+
+  /// Whether the bare name that led to `found` admits nothing.
+  bool distrusts(const Resolution& found) const;
+
+  /// With the rules found at binding appended, each keeping the origin of the rule behind it.
+  const Policy& policy() const { return projection_.policy; }
+  const Judge& judge() const { return judge_; }
+  Resolver& resolver() const { return resolver_; }
+  std::uint8_t privateScratch() const { return projection_.privateScratch; }
+
+  /// The projection's grants, then those found at binding.
+  const std::vector<Grant>& grants() const { return projection_.grants; }
+  std::size_t frozenGrantCount() const { return frozenGrantCount_; }
+  /// One for each exclusion by place, and one for each file that an excluded name was found to be.
+  const std::vector<LiveExclusion>& exclusions() const { return exclusions_; }
+
+private:
+  RuleIndex append(Rule rule);
+  void protect(const std::vector<Path>& ownFiles);
+  void resolveExclusions();
+  void resolveNames();
+  void showLinks(const std::vector<Link>& links);
+
+  Projection projection_;
+  Judge judge_;
+  mutable Resolver resolver_;
+  std::size_t frozenGrantCount_;
+  std::vector<LiveExclusion> exclusions_;
+};
+
+/// The first link crossed that an earlier launch could have planted to gain `operation` on the
+/// target: `judge` lets the link be written, and does not already support the target. A stack that
+/// writes the root gains nothing by a link, so it has none.
+const Link* plantedLink(const Judge& judge, const Resolution& resolution, Operation operation);
+
+/// As `plantedLink`, under this stack or under any that it narrows. It serves where such a link is
+/// passed over in silence, since a restriction must not make it trusted.
+const Link* distrustedLink(const Policy& policy, const Judge& judge, const Resolution& resolution,
+                           Operation operation);
+
+} // namespace ral

@@ -1,0 +1,181 @@
+#include "lowering/linux/check/fidelity.h"
+
+#include "lowering/linux/plan/system_mounts.h"
+
+#include <set>
+
+namespace ral {
+namespace {
+
+using enum Operation;
+
+class Notes {
+public:
+  explicit Notes(const BoundPolicy& bound) : bound_(bound) {
+    for (const Grant& grant : bound.grants())
+      if (grant.basis == Grant::Basis::Rule)
+        origins_[grant.path] = grant.origin;
+  }
+
+  void limit(std::string id, std::string message, std::optional<Origin> origin = {}) {
+    notes_.push_back({Fidelity::DeclaredLimit, std::move(id), std::move(message), origin});
+  }
+
+  /// Cites the innermost allowance that covers `region`.
+  void stricter(std::string id, const Path& region, const std::string& message,
+                std::vector<Operation> operations) {
+    std::optional<Origin> origin;
+    origins_.walk(region, [&](std::optional<Origin> here, bool) { origin = here ? here : origin; });
+    notes_.push_back({Fidelity::Stricter, std::move(id), region.text() + message, origin,
+                      std::move(operations), region});
+  }
+
+  void addAbsent(const Layout& native) {
+    std::set<Path> creatable;
+    for (const Mount& allowance : native.creatable)
+      creatable.insert(allowance.at);
+    for (const Path& path : native.absent) {
+      if (creatable.contains(path))
+        stricter("absent-allowance", path,
+                 " does not exist: the native engine lets the command create it and any folder on "
+                 "the way, the bwrap and "
+                 "landlock engines do not",
+                 {});
+      else
+        stricter("absent-allowance", path,
+                 " does not exist, and is shown from the first launch that finds it",
+                 {Read, Write, Run});
+    }
+    for (const Hold& hold : native.holds)
+      if (hold.kind == Hold::Kind::NoExec &&
+          bound_.resolver().files().status(hold.path).kind == FileKind::Absent &&
+          !bound_.judge().decide(Run, hold.path / "beneath").excluded())
+        stricter("absent-program", hold.path,
+                 " is excluded as one program: nothing runs in a folder made there during a launch",
+                 {Run});
+    for (const Grant& grant : bound_.grants())
+      if ((grant.rights & (Grant::RunDir | Grant::RunFile)) != 0 && !runs(native, grant))
+        stricter("absent-program", grant.path,
+                 " holds no program yet: one made during a launch runs from the next", {Run});
+  }
+
+  void addOwnTrees(const Layout& native, const Layout& bwrap) {
+    std::set<Path> snapshots(native.snapshots.begin(), native.snapshots.end());
+    snapshots.insert(bwrap.snapshots.begin(), bwrap.snapshots.end());
+    for (const Path& folder : snapshots)
+      stricter("folder-snapshot", folder,
+               " holds an exclusion, so it shows only the entries that it had at launch",
+               {Read, Run});
+
+    for (const Path& tree : native.privateTrees)
+      if (bound_.judge().supportedRights(tree) & Grant::Read || grantsBeneath(tree))
+        stricter("private-tree", tree, " is the sandbox's own, not the host's", {Read, Write, Run});
+    for (const Mount& mount : native.mounts)
+      if (mount.noExec && (Path() / "tmp").contains(mount.at) &&
+          !bound_.judge().decide(Run, mount.at).excluded())
+        stricter("beneath-scratch", mount.at,
+                 " may not run but lies beneath a /tmp that may: on the native engine no library "
+                 "loads from it, and on the bwrap engine nothing in /tmp runs",
+                 {});
+  }
+
+  void addLimits(const Layout& native) {
+    const Policy& policy = bound_.policy();
+    if (policy.restrictsExec)
+      limit("interpreters", "an allowed interpreter or loader runs any code that it can read");
+    if (!bound_.exclusions().empty())
+      limit("hard-links",
+            "an existing hard link is a second name, which an exclusion does not cover");
+    if (policy.restrictsFs)
+      limit("sockets", "a service behind a reachable socket acts with its own authority");
+    if (std::ranges::any_of(native.holds,
+                            [](const Hold& hold) { return hold.pinFrom.has_value(); }))
+      limit("remask-window",
+            "an excluded name that the host makes or replaces in a writable folder "
+            "is visible until it has been masked again");
+
+    std::set<Origin> seen;
+    for (const Rule& rule : policy.rules) {
+      const bool ofRunning = rule.kind >= RuleKind::DenyRunFile;
+      if (!isExclusion(rule.kind) || !seen.insert(rule.origin).second)
+        continue;
+      if (rule.kind == RuleKind::DenyRunName)
+        limit("veto",
+              "a veto covers the files of that name found at build time and at launch; one "
+              "made later, or a copy in a writable and runnable folder, escapes it",
+              rule.origin);
+      else if (ofRunning && bound_.judge().permits(Write, rule.path))
+        limit("copies",
+              "a copy of " + rule.path.text() +
+                  " in a writable and runnable folder escapes "
+                  "its exclusion",
+              rule.origin);
+      else if ((Path() / "proc").contains(rule.path))
+        limit("own-proc",
+              "the sandbox's /proc is its own, so " + rule.path.text() +
+                  " is masked only if it is there at launch",
+              rule.origin);
+    }
+  }
+
+  std::vector<FidelityNote> take() { return std::move(notes_); }
+
+private:
+  bool runs(const Layout& native, const Grant& grant) const {
+    const FileKind kind = bound_.resolver().files().status(grant.path).kind;
+    return (native.handledRights & landlock::execute) == 0 || kind == FileKind::File ||
+           (kind == FileKind::Folder && (grant.rights & Grant::RunDir) != 0) ||
+           (bound_.judge().supportedRights(grant.path.parent()) & Grant::RunDir) != 0;
+  }
+
+  bool grantsBeneath(const Path& tree) const {
+    return tree.name() != "tmp" && origins_.find(tree) != nullptr;
+  }
+
+  const BoundPolicy& bound_;
+  PathTree<std::optional<Origin>> origins_;
+  std::vector<FidelityNote> notes_;
+};
+
+} // namespace
+
+std::vector<FidelityNote> linuxFidelity(const BoundPolicy& bound, const Layout& native,
+                                        const Layout& bwrap) {
+  Notes notes(bound);
+  notes.addAbsent(native);
+  notes.addOwnTrees(native, bwrap);
+  notes.addLimits(native);
+  std::vector<FidelityNote> all = notes.take();
+  if (!bound.policy().gpuWithheld())
+    for (const Path& folder : gpuDescriptions(bound.resolver().files()))
+      all.push_back({Fidelity::DeclaredLimit,
+                     "gpu-descriptions",
+                     "with the GPU, the command reads " + folder.text(),
+                     {},
+                     {Read},
+                     folder});
+  return all;
+}
+
+std::vector<std::string> rawCaveats(const BoundPolicy& bound, const Layout& bwrap) {
+  const Policy& policy = bound.policy();
+  std::vector<std::string> caveats;
+  if (policy.restrictsExec)
+    caveats.emplace_back("no `exec` rule is held: whatever can be read can be run");
+  for (const Hold& hold : bwrap.holds) {
+    const FileKind kind = bound.resolver().files().status(hold.path).kind;
+    if (hold.pinFrom && (kind == FileKind::Absent || kind == FileKind::Link))
+      caveats.push_back("the excluded name " + hold.path.text() +
+                        (kind == FileKind::Link ? " is a link, and can be repointed"
+                                                : " is absent, and can be created"));
+  }
+  if (!bwrap.holds.empty())
+    caveats.emplace_back("an excluded file that the host replaces is not masked again");
+  if (policy.confines())
+    caveats.emplace_back(
+        "paths are those of this moment: a link put on the way to one is followed, "
+        "and other mounts of an excluded folder are not masked");
+  return caveats;
+}
+
+} // namespace ral

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "lowering/common/lowering.h"
+#include "lowering/linux/plan/layout.h"
+
+namespace ral {
+
+/// `native` and `bwrap` are the policy's layouts for those engines.
+std::vector<FidelityNote> linuxFidelity(const BoundPolicy& bound, const Layout& native,
+                                        const Layout& bwrap);
+
+/// What a stock bubblewrap does not hold, given only the raw arguments and seccomp program.
+std::vector<std::string> rawCaveats(const BoundPolicy& bound, const Layout& bwrap);
+
+} // namespace ral

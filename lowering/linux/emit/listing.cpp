@@ -1,0 +1,149 @@
+#include "lowering/linux/emit/listing.h"
+
+#include "ir/base/error.h"
+#include "ir/base/text.h"
+#include "lowering/linux/emit/deny_set.h"
+
+#include <fmt/format.h>
+#include <llvm/Support/JSON.h>
+#include <set>
+
+namespace ral {
+namespace {
+
+std::string formatWord(const std::string& word) {
+  std::string quoted = jsonString(word);
+  const bool plain = !word.empty() && quoted.size() == word.size() + 2 && word.front() != '#' &&
+                     word.find(' ') == std::string::npos;
+  return plain ? word : quoted;
+}
+
+std::string takeWord(std::string_view& line) {
+  std::size_t end = line.find(' ');
+  const bool quoted = line.front() == '"';
+  if (quoted) {
+    for (end = 1; end < line.size() && line[end] != '"';)
+      end += line[end] == '\\' ? 2 : 1;
+    ++end;
+  }
+  const std::string_view word = line.substr(0, end);
+  line.remove_prefix(word.size());
+  if (!quoted)
+    return std::string(word);
+  llvm::Expected<std::string> text = llvm::json::parse<std::string>(word);
+  if (!text)
+    throw Error("malformed word " + printable(word) + ": " + llvm::toString(text.takeError()));
+  return std::move(*text);
+}
+
+std::string namesOfRights(std::uint64_t rights) {
+  constexpr std::pair<std::uint64_t, std::string_view> names[] = {
+      {landlock::execute, "execute"},
+      {landlock::make, "make"},
+      {landlock::removeFile, "remove-file"},
+      {landlock::refer, "refer"},
+      {landlock::resolveUnix, "resolve-unix"}};
+  std::vector<std::string_view> present;
+  for (const auto& [right, name] : names)
+    if ((rights & right) != 0)
+      present.push_back(name);
+  return fmt::to_string(fmt::join(present, ","));
+}
+
+std::string nameOfVerdict(std::uint32_t verdict) {
+  using namespace seccomp;
+  switch (verdict) {
+  case allow:
+    return "allow";
+  case failWith(notPermitted):
+    return "EPERM";
+  case failWith(noSuchCall):
+    return "ENOSYS";
+  case failWith(noSuchFamily):
+    return "EAFNOSUPPORT";
+  default:
+    return fmt::format("{:#x}", verdict);
+  }
+}
+
+std::string nameOfCondition(seccomp::Condition when) {
+  using Test = seccomp::Condition::Test;
+  return when.test == Test::Always
+             ? ""
+             : fmt::format(" if arg{} {} {:#x}", when.argument,
+                           when.test == Test::Equals ? "==" : "&", when.value);
+}
+
+} // namespace
+
+std::string formatLines(const std::vector<Line>& lines) {
+  std::string text;
+  for (const Line& line : lines)
+    for (const std::string& word : line)
+      text += formatWord(word) + (&word == &line.back() ? '\n' : ' ');
+  return text;
+}
+
+std::vector<Line> parseLines(std::string_view text) {
+  std::vector<Line> lines;
+  for (std::string_view rest : split(text, '\n')) {
+    Line line;
+    while (!rest.empty() && rest.front() != '#') {
+      if (rest.front() == ' ')
+        rest.remove_prefix(1);
+      else
+        line.push_back(takeWord(rest));
+    }
+    if (!line.empty())
+      lines.push_back(std::move(line));
+  }
+  return lines;
+}
+
+std::vector<Line> landlockLines(const Layout& layout, const Policy& policy) {
+  std::set<Line> rules;
+  for (const auto& [path, rights] : layout.landlockRules)
+    rules.insert({"allow", namesOfRights(rights), path.text()});
+
+  PathTree<bool> barred;
+  const auto noteMount = [&](const Mount& mount) {
+    bool inherited = false;
+    barred.walk(mount.at, [&](bool here, bool) { inherited |= here; });
+    if (mount.noExec || inherited)
+      rules.insert({mount.noExec ? "noexec" : "exec", mount.at.text()});
+    barred[mount.at] = mount.noExec;
+  };
+  for (const Mount& mount : layout.mounts)
+    if (mount.kind == Mount::Kind::Bind || mount.noExec)
+      noteMount(mount);
+  for (const Mount& allowance : layout.creatable) {
+    noteMount(allowance);
+    rules.insert({"create", allowance.at.text()});
+  }
+  for (const Hold& hold : layout.holds) {
+    constexpr const char* kinds[] = {"hidden", "read-only", "noexec", "link"};
+    rules.insert({"keep", kinds[static_cast<std::size_t>(hold.kind)], hold.path.text()});
+  }
+  for (const Rule& rule : policy.rules)
+    if (rule.kind == RuleKind::DenyRunName)
+      rules.insert({"veto", rule.name});
+
+  std::vector<Line> lines{{"scope", "abstract-sockets,signals"}};
+  if (layout.handledRights != 0)
+    lines.push_back({"handle", namesOfRights(layout.handledRights)});
+  lines.insert(lines.end(), rules.begin(), rules.end());
+  return lines;
+}
+
+std::string seccompListing(std::string_view program, const Policy& policy) {
+  const std::uint32_t arch = seccomp::auditNumberOf(policy.arch);
+  std::string text = fmt::format("arch {}\ndefault allow\nother-abi {}\n", nameOf(policy.arch),
+                                 nameOfVerdict(interpret(program, 0, {})));
+  for (const auto& [name, filter, reason] : denySet(policy.arch, policy.offline()))
+    text += fmt::format("{} {} {}{}  # {}\n", name, filter.call,
+                        nameOfVerdict(interpret(program, arch, filter)),
+                        nameOfCondition(filter.when), reason);
+  return text;
+}
+
+} // namespace ral

@@ -1,0 +1,92 @@
+#include "lowering/linux/plan/bwrap_arguments.h"
+
+#include "lowering/linux/plan/system_mounts.h"
+
+namespace ral {
+namespace {
+
+using Kind = Mount::Kind;
+
+const char* bindOption(const Mount& mount) {
+  if (mount.devices)
+    return "--dev-bind-try";
+  return mount.writable ? "--bind" : "--ro-bind";
+}
+
+/// The kernel will not rename a folder that is a mount point anywhere in the namespace. Making it
+/// one out of sight, under what becomes `/proc`, leaves renames into and out of it working.
+void addPins(std::vector<BwrapOption>& options, const std::vector<Path>& pins) {
+  if (!pins.empty())
+    options.push_back({"--tmpfs", "/proc"});
+  std::size_t count = 0;
+  for (const Path& pin : pins) {
+    const Path aside = Path() / "proc" / std::to_string(count++);
+    options.push_back({"--ro-bind", pin.parent().text(), aside.text()});
+    options.push_back({"--tmpfs", (aside / pin.name()).text()});
+  }
+}
+
+void addMount(std::vector<BwrapOption>& options, const Mount& mount, BwrapSettings settings) {
+  const std::string& at = mount.at.text();
+  switch (mount.kind) {
+  case Kind::Folder:
+    options.push_back({"--dir", at});
+    break;
+  case Kind::Link:
+    options.push_back({"--symlink", mount.text, at});
+    break;
+  case Kind::Mask:
+    // Without `--dev-bind` a device cannot be opened.
+    options.push_back(mount.folder ? BwrapOption{"--perms", "0000", "--tmpfs", at}
+                                   : BwrapOption{"--ro-bind", "/dev/null", at});
+    break;
+  case Kind::SealedTree:
+    if (!mount.at.isRoot())
+      options.push_back({"--tmpfs", at});
+    break;
+  case Kind::ScratchTree:
+    options.push_back({"--perms", "1777", "--tmpfs", at});
+    break;
+  case Kind::DeviceTree:
+    options.push_back({"--dev", at});
+    break;
+  case Kind::Terminals:
+    break;
+  case Kind::Proc:
+    options.push_back({settings.mountsProc ? "--proc" : "--tmpfs", at});
+    if (settings.mountsProc && settings.sealsKnobs)
+      for (const std::string_view name : procKnobs)
+        options.push_back({"--ro-bind-try", (mount.at / name).text(), (mount.at / name).text()});
+    break;
+  case Kind::Bind:
+    options.push_back({bindOption(mount), mount.text.empty() ? at : mount.text, at});
+    break;
+  }
+}
+
+} // namespace
+
+std::vector<BwrapOption> bwrapOptions(const Layout& layout, BwrapSettings settings) {
+  std::vector<BwrapOption> options{{"--unshare-user"},       {"--unshare-pid"},
+                                   {"--unshare-ipc"},        {"--unshare-uts"},
+                                   {"--unshare-cgroup-try"}, {"--cap-drop", "ALL"}};
+  if (settings.offline)
+    options.push_back({"--unshare-net"});
+
+  std::vector<BwrapOption> seals;
+  for (const Mount& mount : layout.mounts) {
+    if (mount.standard)
+      continue;
+    if (mount.at.text() == "/proc")
+      addPins(options, layout.pins);
+    addMount(options, mount, settings);
+    if (mount.kind == Kind::SealedTree || mount.kind == Kind::DeviceTree ||
+        (mount.kind == Kind::Mask && mount.folder) ||
+        (mount.kind == Kind::Proc && !settings.mountsProc))
+      seals.push_back({"--remount-ro", mount.at.text()});
+  }
+  options.insert(options.end(), seals.begin(), seals.end());
+  return options;
+}
+
+} // namespace ral

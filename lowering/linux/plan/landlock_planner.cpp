@@ -1,0 +1,149 @@
+#include "lowering/linux/plan/landlock_planner.h"
+
+#include "ir/base/error.h"
+#include "ir/base/text.h"
+#include "lowering/linux/plan/system_mounts.h"
+
+namespace ral {
+namespace {
+
+/// Landlock can only allow, so a folder that holds an exclusion is allowed entry by entry.
+class Carver {
+public:
+  struct Region {
+    unsigned folderMark; ///< Allows a site and all beneath it.
+    unsigned fileMark;   ///< Allows a site only if it is a file.
+    unsigned excludedBy;
+    std::uint64_t rights;
+  };
+
+  Carver(SiteTree& tree, Layout& layout, Region region)
+      : tree_(tree), layout_(layout), region_(region) {}
+  void carve() { visit(tree_.root(), Path(), false); }
+
+private:
+  void visit(Site& site, const Path& path, bool inherited) {
+    const bool allowed = inherited || site.has(region_.folderMark);
+    if (!allowed && !site.holds(region_.folderMark | region_.fileMark))
+      return;
+    const FileKind kind = tree_.kindOf(site, path);
+    if (site.has(region_.excludedBy)) {
+      if (kind == FileKind::File)
+        layout_.unruled.push_back(path);
+      return;
+    }
+    if (kind != FileKind::Folder) {
+      if ((kind == FileKind::File || kind == FileKind::Other) &&
+          (allowed || site.has(region_.fileMark)))
+        layout_.landlockRules.push_back({path, region_.rights & landlock::onFiles});
+      return;
+    }
+    if (allowed && !site.holds(region_.excludedBy)) {
+      layout_.landlockRules.push_back({path, region_.rights});
+      return;
+    }
+    if (allowed)
+      tree_.addEntries(site, path, ~std::size_t{0});
+    for (auto& [name, child] : site.children)
+      visit(child, path / name, allowed);
+  }
+
+  SiteTree& tree_;
+  Layout& layout_;
+  Region region_;
+};
+
+/// Whether everything mounted beneath `site` may run.
+bool runsThroughout(const Site& site, bool inherited) {
+  const bool runs = inherited || site.has(Site::RunDir);
+  if (site.has(Site::Hidden))
+    return true;
+  if (site.has(Site::NoExec) || (site.has(Site::Read) && !runs))
+    return false;
+  return std::ranges::all_of(site.children,
+                             [&](const auto& child) { return runsThroughout(child.second, runs); });
+}
+
+void planRunning(SiteTree& tree, unsigned excludedBy, Layout& layout) {
+  if (tree.root().has(Site::RunDir) && !tree.root().holds(excludedBy))
+    return;
+  layout.handledRights |= landlock::execute;
+  Carver(tree, layout, {Site::RunDir, Site::RunFile, excludedBy, landlock::execute}).carve();
+}
+
+void allowMovesEverywhere(Layout& layout) {
+  if (layout.handledRights == 0)
+    return;
+  layout.handledRights |= landlock::refer;
+  layout.landlockRules.push_back({Path(), landlock::refer});
+}
+
+void refuseExclusionInWritable(const Site& site, const Path& path, bool writable) {
+  constexpr unsigned guarded = Site::Hidden | Site::ReadOnly;
+  if (writable && site.has(guarded | Site::ExclusionLink))
+    throw Error("the landlock engine cannot protect " + printable(path.text()) +
+                " inside a writable folder\n  use another engine, or move it out of that folder");
+  if (!site.has(guarded))
+    for (const auto& [name, child] : site.children)
+      refuseExclusionInWritable(child, path / name, writable || site.has(Site::Write));
+}
+
+} // namespace
+
+void planLandlockWithMounts(SiteTree& tree, const BoundPolicy& bound, Engine engine,
+                            Layout& layout) {
+  const bool native = engine == Engine::Native;
+  planRunning(tree, native ? 0 : Site::NoExec, layout);
+  const Path tmp = Path() / "tmp";
+  const Site& scratch = tree.mark(tmp, 0);
+  if (layout.handledRights != 0 && scratch.systemMount &&
+      (bound.privateScratch() & Grant::RunDir) != 0 &&
+      (native || runsThroughout(scratch, tree.root().has(Site::RunDir))))
+    layout.landlockRules.push_back({tmp, landlock::execute});
+
+  // The supervisor answers "continue" where it does not act, and Landlock then has the last word.
+  const std::uint64_t supervised = (layout.guardsCreation ? landlock::make : 0) |
+                                   (layout.guardsRemoval ? landlock::removeFile : 0);
+  const std::uint64_t sockets = bound.policy().restrictsFs ? landlock::resolveUnix : 0;
+  layout.handledRights |= supervised | sockets;
+  for (const Mount& mount : layout.mounts) {
+    if (!mount.writable && mount.kind != Mount::Kind::ScratchTree)
+      continue;
+    const bool unguarded = mount.folder && !tree.mark(mount.at, 0).holds(Site::exclusions);
+    // A socket made inside needs no rule.
+    const std::uint64_t rights = (unguarded ? supervised : 0) | (mount.writable ? sockets : 0);
+    if (rights != 0)
+      layout.landlockRules.push_back({mount.at, rights});
+  }
+  allowMovesEverywhere(layout);
+}
+
+void planLandlockAlone(SiteTree& tree, const BoundPolicy& bound, Layout& layout) {
+  const FileSystem& files = bound.resolver().files();
+  const Path dev = Path() / "dev";
+  const bool gpu = !bound.policy().gpuWithheld();
+  for (const Path& device : gpuDevices(files)) {
+    if (gpu)
+      tree.mark(device, Site::Read | Site::Write);
+    else if (files.status(device).kind != FileKind::Absent)
+      tree.mark(device, Site::Hidden);
+  }
+  if (gpu)
+    for (const Path& folder : gpuDescriptions(files))
+      tree.mark(folder, Site::Read);
+  for (const std::string_view name : standardDevices)
+    tree.mark(dev / name, Site::Read | Site::Write);
+  tree.mark(Path() / "proc", Site::Read);
+
+  refuseExclusionInWritable(tree.root(), Path(), false);
+  if (bound.policy().restrictsFs) {
+    layout.handledRights = landlock::reading | landlock::writing;
+    Carver(tree, layout, {Site::Read, 0, Site::Hidden, landlock::reading}).carve();
+    Carver(tree, layout, {Site::Write, 0, Site::Hidden | Site::ReadOnly, landlock::writing})
+        .carve();
+  }
+  planRunning(tree, Site::NoExec, layout);
+  allowMovesEverywhere(layout);
+}
+
+} // namespace ral

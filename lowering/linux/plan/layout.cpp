@@ -1,0 +1,32 @@
+#include "lowering/linux/plan/layout.h"
+
+#include "lowering/linux/plan/landlock_planner.h"
+#include "lowering/linux/plan/mount_planner.h"
+#include "lowering/linux/plan/system_mounts.h"
+
+namespace ral {
+
+Layout layOut(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutRequest& request) {
+  SiteTree tree(bound, plan, request);
+  Layout layout;
+  if (request.engine == Engine::Landlock) {
+    planLandlockAlone(tree, bound, layout);
+    return layout;
+  }
+
+  std::vector<Mount> mounts = systemMounts(bound);
+  mounts.insert(mounts.end(), request.extras.begin(), request.extras.end());
+  for (const Mount& systemMount : mounts)
+    tree.mark(systemMount.at, Site::Shown).systemMount = &systemMount;
+  if (bound.policy().gpuWithheld())
+    for (const Path& device : gpuDevices(bound.resolver().files()))
+      if (tree.mark(device, 0).holds(Site::rights))
+        tree.mark(device, Site::Hidden);
+  tree.mark(request.directory, Site::Shown | Site::Start);
+
+  MountPlanner(tree, bound, request.engine, layout).plan();
+  planLandlockWithMounts(tree, bound, request.engine, layout);
+  return layout;
+}
+
+} // namespace ral

@@ -1,0 +1,264 @@
+#include "lowering/linux/plan/mount_planner.h"
+
+namespace ral {
+namespace {
+
+using Kind = Mount::Kind;
+
+/// Beyond this many entries a folder's exclusion is masked and watched, like one in a writable
+/// folder. Bubblewrap's time grows with the square of its mounts.
+std::size_t snapshotLimit(Engine engine) {
+  return engine == Engine::Native ? 4096 : 256;
+}
+
+bool mayWrite(unsigned marks) {
+  return (marks & Site::Write) != 0 && (marks & Site::ReadOnly) == 0;
+}
+
+/// Whether something is hidden beneath `site` in a folder that is as read-only as `site` is.
+bool hidesInReadOnly(const Site& site, unsigned marks) {
+  constexpr unsigned hides = Site::Hidden | Site::HiddenLink;
+  return std::ranges::any_of(site.children, [&](const auto& entry) {
+    const Site& child = entry.second;
+    return child.has(hides) || (child.holds(hides) && !mayWrite(marks | child.marks) &&
+                                hidesInReadOnly(child, marks | child.marks));
+  });
+}
+
+} // namespace
+
+MountPlanner::MountPlanner(SiteTree& tree, const BoundPolicy& bound, Engine engine, Layout& layout)
+    : tree_(tree), bound_(bound), engine_(engine), layout_(layout) {}
+
+void MountPlanner::plan() {
+  // Nothing is beneath the root yet, which to a site looks like a scratch tree.
+  visit(tree_.root(), Path(), {.surface = Surface::Scratch});
+  std::ranges::sort(layout_.pins);
+  layout_.pins.erase(std::ranges::unique(layout_.pins).begin(), layout_.pins.end());
+}
+
+void MountPlanner::visit(Site& site, const Path& path, const Context& above) {
+  Context here = above;
+  here.marks =
+      (above.marks & (Site::Read | Site::Write | Site::RunDir | Site::ReadOnly | Site::NoExec)) |
+      site.marks;
+  here.snapshot = false;
+  const bool readable = (here.marks & Site::Read) != 0;
+  // A private tree shows only those of the host's files that a rule names.
+  const bool shown =
+      above.surface == Surface::Host || above.snapshot ||
+      (readable && above.surface != Surface::Proc && site.has(Site::rights | Site::Start));
+  if (!above.exists)
+    site.kind = FileKind::Absent;
+
+  if (site.has(Site::Hidden) || (shown && !site.systemMount && cannotBeSearched(site, path))) {
+    placeHidden(site, path, above, shown);
+  } else if (site.systemMount) {
+    placeSystemMount(site, path, above, here);
+  } else if (above.surface == Surface::Proc) {
+    visitChildren(site, path, here);
+  } else if (!shown) {
+    placeOnTheWay(site, path, above, here);
+  } else if (const FileKind kind = tree_.kindOf(site, path); kind == FileKind::Link) {
+    placeLink(site, path, above);
+  } else if (kind == FileKind::Absent || kind == FileKind::Unknown) {
+    placeAbsent(site, path, above, here);
+  } else {
+    placeHostFile(site, path, above, here);
+  }
+}
+
+void MountPlanner::visitChildren(Site& site, const Path& path, const Context& here) {
+  for (auto& [name, child] : site.children)
+    visit(child, path / name, here);
+}
+
+/// An exclusion cannot be found in such a folder, and its owner could open it up from inside.
+bool MountPlanner::cannotBeSearched(Site& site, const Path& path) {
+  return site.holds(Site::exclusions) && tree_.kindOf(site, path) == FileKind::Folder &&
+         std::ranges::any_of(site.children, [&](auto& entry) {
+           return entry.second.holds(Site::exclusions) &&
+                  tree_.kindOf(entry.second, path / entry.first) == FileKind::Unknown;
+         });
+}
+
+void MountPlanner::placeSystemMount(Site& site, const Path& path, const Context& above,
+                                    Context here) {
+  Mount mount = *site.systemMount;
+  here.noExec = mount.noExec = engine_ == Engine::Native && (here.marks & Site::NoExec) != 0;
+  if (mount.kind == Kind::Bind) {
+    here.surface = Surface::Host;
+    here.watchFrom = &path;
+    here.writable = mount.writable = mount.writable && mayWrite(here.marks);
+    here.pinFrom = here.writable ? &path : nullptr;
+    here.devices = mount.devices;
+    here.marks |= Site::Read;
+    add(mount, above);
+    if (mount.text.empty() && mount.folder)
+      visitChildren(site, path, here);
+    return;
+  }
+
+  add(mount, above);
+  if (mount.kind == Kind::Link)
+    return;
+  layout_.privateTrees.push_back(path);
+  here.writable = false;
+  here.pinFrom = nullptr;
+  here.devices = mount.kind == Kind::DeviceTree;
+  here.surface = Surface::Proc;
+  if (mount.kind == Kind::DeviceTree)
+    here.surface = Surface::Sealed;
+  if (mount.kind == Kind::ScratchTree) {
+    here.surface = Surface::Scratch;
+    here.underRunnableScratch =
+        path.name() == "tmp" && (bound_.privateScratch() & Grant::RunDir) != 0;
+  }
+  visitChildren(site, path, here);
+}
+
+void MountPlanner::placeHidden(Site& site, const Path& path, const Context& above, bool shown) {
+  if (!shown && !site.systemMount && above.surface != Surface::Proc)
+    return;
+  const FileKind kind = tree_.kindOf(site, path);
+  if (kind != FileKind::Absent && kind != FileKind::Unknown)
+    add({.kind = Kind::Mask, .at = path, .folder = kind == FileKind::Folder}, above);
+  hold(Hold::Kind::Hidden, site, path, above);
+}
+
+void MountPlanner::placeAbsent(Site& site, const Path& path, const Context& above, Context here) {
+  here.exists = false;
+  here.writable = mayWrite(here.marks);
+  if (site.has(Site::rights) && !above.writable) {
+    layout_.absent.push_back(path);
+    if (here.writable && engine_ == Engine::Native) {
+      layout_.creatable.push_back(
+          {.at = path, .makesPoint = false, .writable = true, .noExec = barsRunning(here)});
+      here.surface = Surface::Host;
+      here.watchFrom = here.pinFrom = &path;
+    }
+  }
+  if (here.writable && !above.writable && engine_ != Engine::Native)
+    return;
+  if (above.writable && !here.writable)
+    hold(Hold::Kind::ReadOnly, site, path, above);
+  if (site.has(Site::NoExec))
+    hold(Hold::Kind::NoExec, site, path, above);
+  visitChildren(site, path, here);
+}
+
+void MountPlanner::placeLink(const Site& site, const Path& path, const Context& above) {
+  if (above.surface != Surface::Host) {
+    const std::string text = bound_.resolver().files().linkText(path).value_or(site.link);
+    if (!text.empty())
+      add({.kind = Kind::Link, .at = path, .text = text}, above);
+  } else if (site.has(Site::HiddenLink) || (site.has(Site::ExclusionLink) && above.writable)) {
+    hold(Hold::Kind::Link, site, path, above);
+  }
+}
+
+void MountPlanner::placeOnTheWay(Site& site, const Path& path, const Context& above, Context here) {
+  if (!site.holds(Site::rights | Site::Shown))
+    return;
+  if (!site.link.empty() && !site.holds(Site::Read | Site::Start)) {
+    add({.kind = Kind::Link, .at = path, .text = site.link}, above);
+    return;
+  }
+  const std::size_t mounts = layout_.mounts.size();
+  const std::size_t creatable = layout_.creatable.size();
+  openSealed(path, above, here);
+  visitChildren(site, path, here);
+  // A folder that leads to nothing is left out, and so is one that the command may yet make.
+  const bool awaits =
+      layout_.creatable.size() > creatable && tree_.kindOf(site, path) == FileKind::Folder;
+  if (layout_.mounts.size() == mounts + 1 && !site.has(Site::Start) && !awaits)
+    layout_.mounts.pop_back();
+}
+
+bool MountPlanner::placeSnapshot(Site& site, const Path& path, const Context& above, Context here) {
+  if (here.writable || site.kind != FileKind::Folder || !hidesInReadOnly(site, here.marks) ||
+      !tree_.addEntries(site, path, snapshotLimit(engine_)))
+    return false;
+  layout_.snapshots.push_back(path);
+  hold(Hold::Kind::Hidden, site, path, above);
+  openSealed(path, above, here);
+  here.snapshot = true;
+  visitChildren(site, path, here);
+  return true;
+}
+
+void MountPlanner::placeHostFile(Site& site, const Path& path, const Context& above, Context here) {
+  here.exists = site.kind == FileKind::Folder;
+  here.writable = mayWrite(here.marks);
+  if (placeSnapshot(site, path, above, here))
+    return;
+
+  here.noExec = barsRunning(here);
+  const bool onHost = above.surface == Surface::Host;
+  const bool staysPut = site.has(Site::NoExec) && above.writable;
+  if (!onHost || staysPut || here.writable != above.writable || here.noExec != above.noExec) {
+    add({.at = path,
+         .folder = here.exists,
+         .writable = here.writable,
+         .noExec = here.noExec,
+         .devices = here.devices && here.writable,
+         .floor = site.has(Site::Floor) && !here.writable},
+        above);
+    if (above.writable && !here.writable)
+      hold(Hold::Kind::ReadOnly, site, path, above);
+    if (site.has(Site::NoExec))
+      hold(Hold::Kind::NoExec, site, path, above);
+  } else if (here.writable && site.has(Site::RunDir) && (above.marks & Site::RunDir) == 0) {
+    layout_.assistsRenames = true;
+  }
+
+  here.surface = Surface::Host;
+  if (!onHost)
+    here.watchFrom = &path;
+  if (here.writable && !here.pinFrom)
+    here.pinFrom = &path;
+  visitChildren(site, path, here);
+}
+
+bool MountPlanner::barsRunning(const Context& here) const {
+  // Landlock's rule on a runnable `/tmp` reaches everything mounted beneath it.
+  const unsigned runs = here.exists ? Site::RunDir : Site::RunDir | Site::RunFile;
+  return engine_ == Engine::Native && ((here.marks & Site::NoExec) != 0 ||
+                                       (here.underRunnableScratch && (here.marks & runs) == 0));
+}
+
+void MountPlanner::openSealed(const Path& path, const Context& above, Context& here) {
+  add({.kind = above.surface == Surface::Sealed ? Kind::Folder : Kind::SealedTree, .at = path},
+      above);
+  here.surface = Surface::Sealed;
+  here.writable = false;
+  here.pinFrom = nullptr;
+}
+
+void MountPlanner::add(Mount mount, const Context& above) {
+  mount.makesPoint = above.surface == Surface::Sealed || above.surface == Surface::Scratch;
+  layout_.mounts.push_back(std::move(mount));
+}
+
+void MountPlanner::hold(Hold::Kind kind, const Site& site, const Path& path, const Context& above) {
+  if (above.surface != Surface::Host)
+    return;
+  // Other engines hold `exec` exclusions by Landlock, which gives a new file no rule.
+  if (kind != Hold::Kind::NoExec || engine_ == Engine::Native)
+    layout_.holds.push_back({kind, path, site.link, *above.watchFrom,
+                             above.pinFrom ? std::optional(*above.pinFrom) : std::nullopt});
+  if (!above.pinFrom)
+    return;
+  if (site.kind == FileKind::Absent) {
+    layout_.guardsCreation |= kind != Hold::Kind::NoExec && above.writable;
+    return;
+  }
+  for (Path folder = path.parent(); folder != *above.pinFrom; folder = folder.parent())
+    layout_.pins.push_back(folder);
+  if (kind == Hold::Kind::Link && engine_ == Engine::Native)
+    layout_.pins.push_back(path);
+  else if (kind == Hold::Kind::Link) // Bubblewrap cannot mount on a link.
+    layout_.guardsCreation = layout_.guardsRemoval = true;
+}
+
+} // namespace ral

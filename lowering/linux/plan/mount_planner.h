@@ -1,0 +1,54 @@
+#pragma once
+
+#include "lowering/linux/plan/site_tree.h"
+
+namespace ral {
+
+/// Walks the sites from the root, and adds a mount wherever what the command would see differs
+/// from what the policy says.
+class MountPlanner {
+public:
+  MountPlanner(SiteTree& tree, const BoundPolicy& bound, Engine engine, Layout& layout);
+  void plan();
+
+private:
+  /// Whose folder a name lies in.
+  enum class Surface : std::uint8_t { Sealed, Scratch, Proc, Host };
+
+  /// What a site inherits from the folder above it.
+  struct Context {
+    unsigned marks = 0;
+    Surface surface = Surface::Sealed;
+    bool exists = true;
+    bool writable = false; ///< The host's files are, as mounted here.
+    bool noExec = false;
+    bool snapshot = false; ///< The folder shows its entries one by one.
+    bool underRunnableScratch = false;
+    bool devices = false;
+    const Path* watchFrom = nullptr;
+    const Path* pinFrom = nullptr;
+  };
+
+  void visit(Site& site, const Path& path, const Context& above);
+  void visitChildren(Site& site, const Path& path, const Context& here);
+  void placeSystemMount(Site& site, const Path& path, const Context& above, Context here);
+  void placeHidden(Site& site, const Path& path, const Context& above, bool shown);
+  void placeAbsent(Site& site, const Path& path, const Context& above, Context here);
+  void placeLink(const Site& site, const Path& path, const Context& above);
+  void placeOnTheWay(Site& site, const Path& path, const Context& above, Context here);
+  void placeHostFile(Site& site, const Path& path, const Context& above, Context here);
+  bool placeSnapshot(Site& site, const Path& path, const Context& above, Context here);
+
+  bool barsRunning(const Context& here) const;
+  void openSealed(const Path& path, const Context& above, Context& here);
+  void add(Mount mount, const Context& above);
+  void hold(Hold::Kind kind, const Site& site, const Path& path, const Context& above);
+  bool cannotBeSearched(Site& site, const Path& path);
+
+  SiteTree& tree_;
+  const BoundPolicy& bound_;
+  Engine engine_;
+  Layout& layout_;
+};
+
+} // namespace ral

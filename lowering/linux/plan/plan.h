@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ir/policy/policy.h"
+
+namespace ral {
+
+/// A file with a vetoed name that the build found beneath a runnable folder.
+struct VetoedFile {
+  Anchor anchor = Anchor::Root;
+  std::string subpath;
+};
+
+/// What the Linux lowering adds to a projection, whose grants `layOut` turns into mounts.
+struct LinuxPlan {
+  std::string seccomp; ///< A classic BPF program, as the kernel takes it.
+  std::vector<VetoedFile> vetoed;
+};
+
+// Part of the artifact format.
+template <class Wire>
+void transfer(Wire& wire, VetoedFile& file) {
+  wire.bounded(file.anchor, Anchor::Scratch);
+  wire(file.subpath);
+}
+
+template <class Wire>
+void transfer(Wire& wire, LinuxPlan& plan) {
+  wire(plan.seccomp, plan.vetoed);
+}
+
+} // namespace ral

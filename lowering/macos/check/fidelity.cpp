@@ -1,0 +1,110 @@
+#include "lowering/macos/check/fidelity.h"
+
+#include "ir/policy/regions.h"
+#include "lowering/macos/plan/pins.h"
+#include "lowering/macos/plan/profile.h"
+
+#include <map>
+
+namespace ral::macos {
+namespace {
+
+using Notes = std::vector<FidelityNote>;
+using enum Fidelity;
+using enum Operation;
+
+void noteFiles(Notes& notes) {
+  notes.push_back({DeclaredLimit, "hard-links",
+                   "Seatbelt matches paths, so a file is reached through any hard link that it "
+                   "already has in an allowed folder"});
+  for (const char* device : {"dev/fd", "dev/ptmx", "dev/tty"})
+    notes.push_back({DeclaredLimit,
+                     "terminals",
+                     "/" + std::string(device) + " can always be written",
+                     std::nullopt,
+                     {Write},
+                     Path() / device});
+  notes.push_back({Stricter,
+                   "data-volume",
+                   "/System/Volumes/Data, a second name for users' files, is closed to all but the "
+                   "allowances that name it",
+                   std::nullopt,
+                   {Read, Write, Run},
+                   dataVolume()});
+}
+
+void notePins(Notes& notes, const BoundPolicy& bound) {
+  for (const Pin& pin : pinsOf(bound, foldOf(Target::MacOS))) {
+    if (pin.absent)
+      notes.push_back({Stricter,
+                       "pinned-absent",
+                       pin.path.text() + " lies above an exclusion and cannot be created",
+                       pin.origin,
+                       {Write},
+                       pin.path});
+    else
+      notes.push_back(
+          {Stricter, "pinned",
+           pin.path.text() + " lies above an exclusion and cannot be renamed or removed",
+           pin.origin});
+  }
+}
+
+/// Seatbelt folds the names of allowances too, which shows wherever the rules spell one path twice.
+void noteSpellings(Notes& notes, const BoundPolicy& bound) {
+  notes.push_back({DeclaredLimit, "case-variants",
+                   "on a case-sensitive volume an allowance also opens the other spellings of its "
+                   "name"});
+  const Fold fold = foldOf(Target::MacOS);
+  std::map<Path, std::map<std::string, Origin>> lastNames; // By folded path.
+  for (const Rule& rule : bound.policy().rules)
+    for (Path path = rule.path; !path.isRoot(); path = path.parent())
+      lastNames[foldedPath(path, fold)].emplace(path.name(), rule.origin);
+
+  std::map<Path, Origin> variants;
+  for (const Grant& grant : bound.grants())
+    for (Path path = grant.path; !path.isRoot(); path = path.parent())
+      for (const auto& [name, origin] : lastNames[foldedPath(path, fold)])
+        if (name != path.name())
+          variants.emplace(path.parent() / name, origin);
+  for (const auto& [path, origin] : variants)
+    notes.push_back({DeclaredLimit,
+                     "case-variants",
+                     path.text() + " also gets what is allowed under its other spellings",
+                     origin,
+                     {Read, Write, Run},
+                     path});
+}
+
+void noteServices(Notes& notes, const Policy& policy) {
+  notes.push_back({Stricter, "system-services",
+                   "the keychain, the pasteboard, Launch Services and Unix sockets outside "
+                   "writable folders are closed"});
+  notes.push_back({DeclaredLimit, "process-arguments",
+                   "the arguments and environment of the user's other processes may be readable"});
+  for (const Layer& layer : policy.layers)
+    if (layer.offline)
+      notes.push_back({Stricter, "loopback", "offline closes loopback too", layer.offline});
+}
+
+} // namespace
+
+std::vector<FidelityNote> fidelityOf(const BoundPolicy& bound) {
+  const Policy& policy = bound.policy();
+  Notes notes;
+  if (!policy.confines())
+    return notes;
+  noteServices(notes, policy);
+  noteSpellings(notes, bound);
+  if (policy.restrictsFs) {
+    noteFiles(notes);
+    notePins(notes, bound);
+  }
+  if (policy.restrictsExec)
+    notes.push_back({DeclaredLimit, "interpreters",
+                     "an allowed interpreter runs any readable script, and where writing and "
+                     "running overlap a renamed copy evades a veto"});
+  return notes;
+}
+
+} // namespace ral::macos

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ir/base/path.h"
+
+namespace ral::macos {
+
+/// The only way for text to enter a profile. Throws an `Error` if Seatbelt's reader has no room for
+/// it.
+std::string quoted(std::string_view text);
+
+std::string literal(const Path& path);
+std::string subpath(const Path& path);
+/// Matches a file of this name in any folder.
+std::string namedAnywhere(std::string_view name);
+
+/// Appends `(head filter)` for each filter, one to a line and under `comment`; nothing if there is
+/// no filter. Throws an `Error` if Seatbelt could not compile that many.
+void appendRules(std::string& profile, std::string_view comment, std::string_view head,
+                 const std::vector<std::string>& filters);
+
+} // namespace ral::macos

@@ -1,0 +1,87 @@
+#include "lowering/windows/check/fidelity.h"
+
+#include "lowering/windows/plan/container.h"
+
+#include <set>
+
+namespace ral::windows {
+namespace {
+
+using Notes = std::vector<FidelityNote>;
+using enum Fidelity;
+using enum Operation;
+
+bool isAboutRunning(RuleKind kind) {
+  return isName(kind) || kind == RuleKind::RunFile || kind == RuleKind::RunDir ||
+         kind == RuleKind::DenyRunFile || kind == RuleKind::DenyRunDir;
+}
+
+void noteRunning(Notes& notes, const Policy& policy) {
+  const std::string id = "first-command-only";
+  notes.push_back(
+      {DeclaredLimit,
+       id,
+       "Windows enforces no `exec` rule: the command's descendants can run whatever they can read",
+       std::nullopt,
+       {Run},
+       Path()});
+  std::set<Origin> origins;
+  for (const Rule& rule : policy.rules)
+    if (isAboutRunning(rule.kind) && origins.insert(rule.origin).second)
+      notes.push_back({DeclaredLimit, id, "judged only for the first command", rule.origin});
+}
+
+std::vector<Operation> operationsOf(const PartialAllowance& allowance) {
+  return allowance.kind == StampKind::ReadWrite ? std::vector{Write} : std::vector{Read, Run};
+}
+
+void noteCarving(Notes& notes, const Carving& carving) {
+  for (const PartialAllowance& carved : carving.carved)
+    notes.push_back({Stricter, "carved",
+                     carved.path.native(Target::Windows) + " is granted entry by entry around an " +
+                         (carved.kind == StampKind::ReadWrite
+                              ? "exclusion: nothing can be created in the folders above it"
+                              : "exclusion: what is added beside it waits for the next launch"),
+                     carved.origin, operationsOf(carved), carved.path});
+  for (const PartialAllowance& absent : carving.absent)
+    notes.push_back({Stricter, "absent",
+                     absent.path.native(Target::Windows) + " does not exist, and cannot be " +
+                         (absent.kind == StampKind::ReadWrite ? "written" : "read") +
+                         " until a launch finds it",
+                     absent.origin, operationsOf(absent), absent.path});
+}
+
+void noteContainer(Notes& notes, const Policy& policy) {
+  notes.push_back({DeclaredLimit, "ambient-grants",
+                   "whatever Windows grants to all application packages stays open, as does the "
+                   "container's own storage folder"});
+  notes.push_back(
+      {DeclaredLimit, "aces-follow-files",
+       "a file keeps its grant when it is moved or hard-linked out of an allowed folder"});
+  notes.push_back({Stricter, "inheritance",
+                   "files that were moved into an allowed folder, or that inherit no permissions, "
+                   "stay closed"});
+  if (!policy.offline())
+    notes.push_back(
+        {Stricter, "loopback",
+         "other programs' loopback servers, and listening on the Internet, are closed"});
+}
+
+} // namespace
+
+std::vector<FidelityNote> fidelityOf(const BoundPolicy& bound) {
+  const Policy& policy = bound.policy();
+  Notes notes;
+  if (policy.restrictsExec)
+    noteRunning(notes, policy);
+  for (const Layer& layer : policy.layers)
+    if (layer.gpuWithheld)
+      notes.push_back({DeclaredLimit, "gpu", "Windows cannot withhold the GPU", layer.gpuWithheld});
+  if (needsContainer(policy)) {
+    noteContainer(notes, policy);
+    noteCarving(notes, carve(bound, foldOf(Target::Windows)));
+  }
+  return notes;
+}
+
+} // namespace ral::windows

@@ -1,0 +1,111 @@
+#include "lowering/windows/plan/container.h"
+
+#include "ir/base/error.h"
+#include "ir/base/text.h"
+#include "ir/policy/regions.h"
+
+#include <set>
+
+namespace ral::windows {
+namespace {
+
+constexpr std::size_t maxCapabilities = 4096;
+
+Obstacle everyPath(const Policy& policy) {
+  const auto cause = std::ranges::find_if(policy.rules, [](const Rule& rule) {
+    return rule.kind == RuleKind::Deny || rule.kind == RuleKind::DenyWrite;
+  });
+  return {Obstacle::Kind::EveryPath,
+          (cause == policy.rules.end() ? "`offline" : policy.cite(cause->origin)) +
+              " needs an AppContainer, and an AppContainer cannot be granted every path",
+          "list the folders to read and write under `fs`, or start from a base that does"};
+}
+
+std::vector<Check> checksOf(const BoundPolicy& bound) {
+  std::set<Check> checks;
+  for (const Rule& rule : bound.policy().rules) {
+    if (rule.kind != RuleKind::Deny && rule.kind != RuleKind::DenyWrite)
+      continue;
+    // Where the name itself is. What a link there leads to has a rule of its own.
+    const Path position = bound.resolver().resolve(rule.path.parent()).real / rule.path.name();
+    checks.insert({position, rule.kind == RuleKind::Deny ? right::all : right::anyChange});
+  }
+  return {checks.begin(), checks.end()};
+}
+
+/// Processes of one container can open each other, so its name covers all that they may do.
+std::string containerName(const Plan& plan, const BoundPolicy& bound,
+                          const std::vector<Check>& checks, Sha256 sha256) {
+  std::string authority;
+  const auto add = [&](const std::string& what, const Path& path) {
+    authority += what + path.text() + '\0';
+  };
+  const Regions regions = regionsOf(bound.grants());
+  for (const Grant& grant : regions.read)
+    add("read", grant.path);
+  for (const Grant& grant : regions.write)
+    add("write", grant.path);
+  for (const Check& check : checks)
+    add(std::to_string(check.forbidden), check.path);
+  for (const std::string& capability : plan.networkCapabilities)
+    add(capability, Path());
+  return hashedName(containerPrefix, authority, sha256);
+}
+
+} // namespace
+
+bool needsContainer(const Policy& policy) {
+  return policy.restrictsFs || policy.offline();
+}
+
+std::vector<Obstacle> obstaclesOf(const BoundPolicy& bound, Fold fold) {
+  const Policy& policy = bound.policy();
+  std::vector<Obstacle> obstacles;
+  if (!needsContainer(policy))
+    return obstacles;
+
+  const Path shares = Path() / "UNC";
+  for (const Grant& grant : regionsOf(bound.grants()).read) {
+    if (grant.path.isRoot())
+      obstacles.push_back(everyPath(policy));
+    else if (shares.contains(grant.path))
+      obstacles.push_back({Obstacle::Kind::NetworkShare,
+                           policy.cite(grant.origin) + " allows " +
+                               grant.path.native(Target::Windows) +
+                               ", and an AppContainer cannot be granted a network share",
+                           "use a copy on a local drive"});
+  }
+
+  FoldedScopes floor(fold);
+  for (const Grant& grant : bound.grants())
+    if (grant.basis == Grant::Basis::Floor)
+      floor.add(grant.path);
+  for (const Rule& rule : policy.rules)
+    if (rule.kind == RuleKind::Deny && (floor.covers(rule.path) || floor.reachedThrough(rule.path)))
+      obstacles.push_back({Obstacle::Kind::ExcludedFloor,
+                           policy.cite(rule.origin) + " excludes " +
+                               rule.path.native(Target::Windows) +
+                               ", and Windows lets every AppContainer read its system folders",
+                           "keep secrets outside the Windows and Program Files folders"});
+  return obstacles;
+}
+
+Container containerOf(const Plan& plan, const BoundPolicy& bound, Fold fold, Sha256 sha256) {
+  if (const std::vector<Obstacle> obstacles = obstaclesOf(bound, fold); !obstacles.empty())
+    throw Error(printable(obstacles.front().message + "; " + obstacles.front().remedy));
+
+  Container container{.capabilities = plan.networkCapabilities,
+                      .carving = carve(bound, fold),
+                      .checks = checksOf(bound)};
+  const std::size_t needed = container.capabilities.size() + container.carving.stamps.size();
+  if (needed > maxCapabilities)
+    throw Error("the policy needs " + std::to_string(needed) + " capabilities, one for each " +
+                "allowance and each entry beside an exclusion, and a token holds at most " +
+                std::to_string(maxCapabilities));
+  for (const Stamp& stamp : container.carving.stamps)
+    container.capabilities.push_back(stamp.capability(sha256));
+  container.name = containerName(plan, bound, container.checks, sha256);
+  return container;
+}
+
+} // namespace ral::windows

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "lowering/windows/plan/carving.h"
+
+namespace ral::windows {
+
+/// What no launch can change. The stamps depend on the live tree.
+struct Plan {
+  std::vector<std::string> networkCapabilities;
+  std::uint32_t processLimit = 0;
+};
+
+template <class Wire>
+void transfer(Wire& wire, Plan& plan) {
+  wire(plan.networkCapabilities, plan.processLimit);
+}
+
+/// Windows enforces no `exec` or `gpu` rule, so a stack with only those gains nothing from one.
+bool needsContainer(const Policy& policy);
+
+/// A rule that no AppContainer can hold.
+struct Obstacle {
+  enum class Kind : std::uint8_t { EveryPath, NetworkShare, ExcludedFloor };
+  Kind kind;
+  std::string message; ///< Raw text.
+  std::string remedy;
+};
+
+std::vector<Obstacle> obstaclesOf(const BoundPolicy& bound, Fold fold);
+
+/// A place where the container must be found to have none of these rights.
+struct Check {
+  Path path;
+  Mask forbidden = 0;
+  auto operator<=>(const Check&) const = default;
+};
+
+inline constexpr std::string_view containerPrefix = "ral.sandbox.";
+
+/// The AppContainer of one launch.
+struct Container {
+  std::string name; ///< Shared only by launches of the same policy.
+  std::vector<std::string> capabilities;
+  Carving carving;
+  std::vector<Check> checks; ///< Sorted.
+};
+
+/// The SIDs that a command is started with.
+struct Identity {
+  std::string package;
+  std::vector<std::string> capabilities;
+};
+
+/// Throws an `Error` for an obstacle, and if carving needs more capabilities than a token holds.
+Container containerOf(const Plan& plan, const BoundPolicy& bound, Fold fold, Sha256 sha256);
+
+} // namespace ral::windows

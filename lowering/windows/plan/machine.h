@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ir/base/path.h"
+#include "lowering/windows/plan/security.h"
+
+namespace ral::windows {
+
+struct Security {
+  Dacl dacl;
+  bool labelled = false;
+  bool link = false; ///< The object is a symbolic link, a junction or a mount point.
+};
+
+/// The lasting changes that a launch makes to Windows. Each call reaches its path one component at
+/// a time, and throws an `Error` rather than cross a link or fail in silence.
+class Machine {
+public:
+  virtual ~Machine() = default;
+
+  /// Of a link itself. Nothing if `path` is absent.
+  virtual std::optional<Security> security(const Path& path) = 0;
+  /// These pass their change on to all that inherits from `path`.
+  virtual void addAce(const Path& path, const Ace& ace) = 0;
+  virtual void removeAces(const Path& path, const std::string& sid) = 0;
+  /// False if this user may not change the folder's label.
+  virtual bool setLowLabel(const Path& folder, bool present) = 0;
+
+  /// The package SID of the container, which may exist already.
+  virtual std::string registerContainer(const std::string& name) = 0;
+  virtual void removeContainer(const std::string& name) = 0;
+
+  virtual std::string loadLedger() = 0;
+  virtual void saveLedger(const std::string& bytes) = 0;
+};
+
+} // namespace ral::windows

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "runtime/portable/windows/sid.h"
-
-namespace ral::windows {
-
-Digest llvmSha256(std::string_view bytes);
-
-} // namespace ral::windows

@@ -1,0 +1,236 @@
+#include "runtime/linux/inside/root_builder.h"
+
+#include "ir/base/error.h"
+#include "ir/base/text.h"
+#include "lowering/linux/plan/system_mounts.h"
+#include "runtime/linux/system/mounts.h"
+
+#include <cerrno>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace ral {
+namespace {
+
+using Kind = Mount::Kind;
+
+std::uint64_t attributesOf(const Mount& mount) {
+  return MOUNT_ATTR_NOSUID | (mount.devices ? 0 : MOUNT_ATTR_NODEV) |
+         (mount.writable ? 0 : MOUNT_ATTR_RDONLY) | (mount.noExec ? MOUNT_ATTR_NOEXEC : 0);
+}
+
+/// False if the file has gone since the layout was made.
+bool opened(const Descriptor& file, const Path& path) {
+  if (!file && errno == ELOOP)
+    throw Error("a link has appeared on the way to " + printable(path.text()));
+  if (!file && errno != ENOENT)
+    failSystem("open", path.text());
+  return static_cast<bool>(file);
+}
+
+bool isFolder(int file) {
+  return S_ISDIR(identityAt(file).mode);
+}
+
+} // namespace
+
+RootBuilder::RootBuilder() : host_(openExactly(AT_FDCWD, Path())), callersMask_(umask(0)) {
+  check(host_.get(), "open the root");
+}
+
+void RootBuilder::guess(const Mount& mount) {
+  if (!skeleton_) {
+    mountOnRoot(fresh_.blanks());
+    skeleton_.emplace(fresh_.sealedTree());
+  }
+  skeleton_->guess(mount);
+}
+
+void RootBuilder::build(const Layout& layout) {
+  for (const Mount* mount : makeRoot(layout))
+    apply(*mount);
+  umask(callersMask_);
+  for (const Path& path : unsealed_)
+    setReadOnly(root_.get(), beneathRoot(path), true, path);
+  for (const Path& path : layout.pins)
+    pin(path);
+
+  // Enough to confine a process that has no capability and holds no folder outside.
+  check(fchdir(root_.get()), "enter the new root");
+  check(chroot("."), "enter the new root");
+}
+
+std::vector<const Mount*> RootBuilder::makeRoot(const Layout& layout) {
+  const Mount& top = layout.mounts.front();
+  if (top.kind == Kind::Bind) {
+    if (skeleton_) // A copy of the host's root would now have the guess on top.
+      throw Error("the sandbox was begun for another policy");
+    root_ = copyOf(host_.get(), attributesOf(top), top.at);
+    mountOnRoot(fresh_.blanks());
+    mountOnRoot(root_);
+    std::vector<const Mount*> rest;
+    for (const Mount& mount : std::span(layout.mounts).subspan(1))
+      rest.push_back(&mount);
+    return rest;
+  }
+
+  if (!skeleton_)
+    mountOnRoot(fresh_.blanks());
+  if (!skeleton_ || !skeleton_->suits(layout)) // A wrong guess ends up out of sight, beneath this.
+    skeleton_.emplace(fresh_.sealedTree());
+  std::vector<const Mount*> rest = skeleton_->complete(layout);
+  root_ = skeleton_->takeRoot();
+  unsealed_.push_back(top.at);
+  return rest;
+}
+
+void RootBuilder::apply(const Mount& mount) {
+  const auto place = [&](const Descriptor& tree) {
+    if (mount.noExec)
+      restrictMounts(tree.get(), MOUNT_ATTR_NOEXEC, mount.at);
+    if (mount.makesPoint)
+      makePoint(mount.at, true, 0755);
+    attach(tree, mount.at, mount.makesPoint);
+  };
+  switch (mount.kind) {
+  case Kind::Folder:
+    makePoint(mount.at, true, 0755);
+    break;
+  case Kind::Link:
+    check(symlinkat(mount.text.c_str(), root_.get(), beneathRoot(mount.at)), "show the link",
+          mount.at.text());
+    break;
+  case Kind::Mask:
+    mask(mount);
+    break;
+  case Kind::DeviceTree:
+    if (mount.makesPoint) {
+      makePoint(mount.at, true, 0755);
+      break;
+    }
+    [[fallthrough]];
+  case Kind::SealedTree:
+    place(fresh_.sealedTree());
+    unsealed_.push_back(mount.at);
+    break;
+  case Kind::ScratchTree:
+    place(fresh_.scratchTree());
+    break;
+  case Kind::Terminals:
+    place(fresh_.terminals());
+    break;
+  case Kind::Proc:
+    mountProc(mount);
+    break;
+  case Kind::Bind:
+    bind(mount);
+    break;
+  }
+}
+
+void RootBuilder::bind(const Mount& mount) {
+  const Path source = mount.text.empty() ? mount.at : Path() / mount.text;
+  const Descriptor file = openExactly(host_.get(), source);
+  if (!opened(file, source))
+    return;
+  if (mount.makesPoint)
+    makePoint(mount.at, mount.devices && !mount.standard ? isFolder(file.get()) : mount.folder,
+              0755);
+  attach(copyOf(file.get(), attributesOf(mount), source), mount.at, mount.makesPoint);
+}
+
+void RootBuilder::mask(const Mount& mount) {
+  // In a sealed tree the mode is enough: the command has no capability, and cannot change it.
+  if (mount.makesPoint)
+    makePoint(mount.at, mount.folder, 0);
+  else
+    attach(blank(mount.folder), mount.at, false);
+}
+
+void RootBuilder::mountProc(const Mount& mount) {
+  if (mount.makesPoint)
+    makePoint(mount.at, true, 0755);
+  const Descriptor proc = fresh_.proc();
+  if (!proc) {
+    attach(fresh_.sealedTree(), mount.at, mount.makesPoint);
+    unsealed_.push_back(mount.at);
+    return;
+  }
+  attach(proc, mount.at, mount.makesPoint);
+
+  if (!ownsProcKnobs(proc.get()))
+    return;
+  for (const std::string_view name : procKnobs) {
+    const Path path = mount.at / name;
+    if (const Descriptor knobs = openExactly(root_.get(), path); opened(knobs, path))
+      mountOn(copyOf(knobs.get(), MOUNT_ATTR_RDONLY, path), knobs.get(), path);
+  }
+}
+
+void RootBuilder::makePoint(const Path& path, bool folder, mode_t mode) const {
+  check(folder ? mkdirat(root_.get(), beneathRoot(path), mode)
+               : mknodat(root_.get(), beneathRoot(path), S_IFREG | mode, 0),
+        "make a place for", path.text());
+}
+
+void RootBuilder::attach(const Descriptor& tree, const Path& path, bool ownPoint) const {
+  if (ownPoint) {
+    check(move_mount(tree.get(), "", root_.get(), beneathRoot(path), MOVE_MOUNT_F_EMPTY_PATH),
+          "mount", path.text());
+  } else if (const Descriptor point = openExactly(root_.get(), path); opened(point, path)) {
+    mountOn(tree, point.get(), path);
+  }
+}
+
+Descriptor RootBuilder::blank(bool folder) const {
+  const Descriptor file = openAt(fresh_.blanks().get(), folder ? "folder" : "file", O_PATH);
+  return copyOf(check(file.get(), "open a mask"), MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOEXEC, Path());
+}
+
+void RootBuilder::cover(const Hold& hold, int file) {
+  const bool link = S_ISLNK(identityAt(file).mode);
+  if (hold.kind == Hold::Kind::ReadOnly && !link)
+    mountOn(copyOf(file, MOUNT_ATTR_RDONLY, hold.path), file, hold.path);
+  else if (hold.kind == Hold::Kind::NoExec && !link)
+    mountOn(copyOf(file, MOUNT_ATTR_NOEXEC, hold.path), file, hold.path);
+  else
+    mountOn(blank(isFolder(file)), file, hold.path);
+}
+
+/// The kernel will not rename or remove what is a mount point anywhere in the namespace. Mounting
+/// on the command's own view would do that too, but would turn moves out of the folder into copies.
+void RootBuilder::pin(const Path& path) {
+  const Descriptor file = openExactly(host_.get(), path, O_NOFOLLOW);
+  if (opened(file, path) && pinned_.insert(identityAt(file.get())).second)
+    mountOn(copyOf(file.get(), 0, path), file.get(), path);
+}
+
+void RootBuilder::makeWayTo(const Path& path, bool folder) const {
+  Path known = path;
+  Descriptor point;
+  while (!(point = openExactly(root_.get(), known)) && errno == ENOENT)
+    known = known.parent();
+  if (known == path || !hostFolder(path))
+    return;
+  // The command's own view must stay read-only, so this goes through a second one.
+  const Descriptor view = copyOf(point.get(), 0, known);
+  setReadOnly(view.get(), "", false, known);
+  const std::string way = path.relativeTo(known);
+  for (std::size_t end = way.find('/'); end != std::string::npos; end = way.find('/', end + 1))
+    check(mkdirat(view.get(), way.substr(0, end).c_str(), 0755), "show", path.text());
+  check(folder ? mkdirat(view.get(), way.c_str(), 0755)
+               : mknodat(view.get(), way.c_str(), S_IFREG, 0),
+        "show", path.text());
+}
+
+bool RootBuilder::showCreated(const Mount& allowance) {
+  const Path& path = allowance.at;
+  const Descriptor file = openExactly(host_.get(), path);
+  if (!file)
+    return false;
+  makeWayTo(path, isFolder(file.get()));
+  attach(copyOf(file.get(), attributesOf(allowance), path), path, false);
+  return true;
+}
+
+} // namespace ral

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "lowering/linux/plan/layout.h"
+#include "runtime/linux/inside/file_systems.h"
+#include "runtime/linux/inside/skeleton.h"
+#include "runtime/linux/system/calls.h"
+
+#include <set>
+#include <span>
+
+namespace ral {
+
+/// The native engine's mounts. The host's tree stays in the namespace, out of the command's sight
+/// beneath its root, which is where pins go and where late binds come from.
+class RootBuilder {
+public:
+  RootBuilder();
+
+  /// Uses the wait for the layout to lay one step of `likelyFloor`.
+  void guess(const Mount& mount);
+  /// Builds the tree and makes it this process's root.
+  void build(const Layout& layout);
+
+  /// Covers `file`, which the host has put at an excluded name.
+  void cover(const Hold& hold, int file);
+  /// Keeps the host's file at `path` from being renamed or removed inside.
+  void pin(const Path& path);
+
+  /// A handle on the host's own folder; empty if a link is on the way.
+  Descriptor hostFolder(const Path& path) const { return openExactly(host_.get(), path); }
+  /// Makes `path` in whichever sealed tree it belongs to, unless it is there already.
+  void makeWayTo(const Path& path, bool folder) const;
+  /// Shows a write allowance that has come into being. False if the host has no such file.
+  bool showCreated(const Mount& allowance);
+
+private:
+  std::vector<const Mount*> makeRoot(const Layout& layout);
+  void apply(const Mount& mount);
+  void bind(const Mount& mount);
+  void mask(const Mount& mount);
+  void mountProc(const Mount& mount);
+  void makePoint(const Path& path, bool folder, mode_t mode) const;
+  void attach(const Descriptor& tree, const Path& path, bool ownPoint) const;
+  Descriptor blank(bool folder) const;
+
+  FileSystems fresh_;
+  Descriptor host_;
+  mode_t callersMask_;
+  std::optional<Skeleton> skeleton_;
+  Descriptor root_;
+  std::vector<Path> unsealed_;
+  std::set<FileIdentity> pinned_;
+};
+
+} // namespace ral

@@ -1,0 +1,152 @@
+#pragma once
+
+#include "ir/base/error.h"
+#include "lowering/linux/plan/layout.h"
+#include "runtime/linux/system/signals.h"
+
+namespace ral {
+
+/// A program to start, already judged.
+struct Command {
+  std::string spelling; ///< Tried first, so that a script sees the name it was called by.
+  Path real;
+  std::vector<std::string> arguments;
+  std::vector<std::string> environment;
+  Path directory;
+};
+
+/// What the confined process does once it is confined.
+enum class Task : std::uint8_t {
+  Execute, ///< Become the command.
+  Serve,   ///< Spawn the commands that the library asks for.
+  Probe    ///< Try the requests in the command's arguments.
+};
+
+/// What is known as soon as the artifact is open. An engine can start on it while the launcher is
+/// still binding the policy.
+struct EarlySetup {
+  Engine engine = Engine::Native;
+  bool confines = true; ///< False for a warm sandbox of a policy that restricts nothing.
+  bool offline = false;
+  bool restrictsFs = false;
+  std::string seccomp;
+  SignalState signals;
+
+  // Inherited descriptors, or -1.
+  std::int32_t terminal = -1;
+  std::int32_t spawnRequests = -1;
+  std::int32_t recheckRequests = -1;
+};
+
+/// The confined process's orders.
+struct Job {
+  Task task = Task::Execute;
+  Command command;
+  std::string temporaryFolder; ///< For `TMPDIR`, where the command has none that it can write.
+  std::string traps;           ///< The supervisor's seccomp program; empty if there is none.
+};
+
+/// The rest of what the sandbox's first process needs, sent once it has been decided outside.
+struct FinalSetup {
+  Layout layout;
+  Job job;
+  bool reports = false;
+  bool takesTerminal = false;
+};
+
+/// What passes between the launcher, the sandbox's first process and the command's process.
+struct Message {
+  enum class Kind : std::uint8_t {
+    // Inwards.
+    Signal,      ///< `value` reached the launcher; it may or may not have been sent to its group.
+    GroupSignal, ///< `value` is for the command's whole group.
+    TakeTerminal,
+    // Both ways.
+    Ready,
+    // Outwards.
+    Started,
+    Failed, ///< With the exit status `value`, for the reason `text`.
+    Stopped,
+    Resumed,
+    Exited,  ///< With the wait status `value`.
+    Observed ///< `text` is an `Attempt`.
+  };
+  Kind kind = Kind::Ready;
+  std::int32_t value = 0;
+  std::string text;
+
+  static Message failure(const Error& error) {
+    return {Kind::Failed, error.exitStatus(), error.what()};
+  }
+  Error asError() const { return Error(text, static_cast<Failure>(value)); }
+};
+
+/// Something that the command tried, and that the sandbox may have refused.
+struct Attempt {
+  enum class Kind : std::uint8_t { Read, Write, Create, MakeFolder, Unlink, Run, Connect };
+  Kind kind = Kind::Read;
+  std::string subject;         ///< An absolute path as the command spelt it, or an address.
+  std::uint16_t localPort = 0; ///< Of a connection to loopback.
+  std::string program;
+};
+
+template <class Wire>
+void transfer(Wire& wire, Message& message) {
+  wire.bounded(message.kind, Message::Kind::Observed);
+  wire(message.value, message.text);
+}
+
+template <class Wire>
+void transfer(Wire& wire, Attempt& attempt) {
+  wire.bounded(attempt.kind, Attempt::Kind::Connect);
+  wire(attempt.subject, attempt.localPort, attempt.program);
+}
+
+template <class Wire>
+void transfer(Wire& wire, Command& command) {
+  wire(command.spelling, command.real, command.arguments, command.environment, command.directory);
+}
+
+template <class Wire>
+void transfer(Wire& wire, Hold& hold) {
+  wire.bounded(hold.kind, Hold::Kind::Link);
+  wire(hold.path, hold.linkText, hold.watchFrom, hold.pinFrom);
+}
+
+namespace landlock {
+template <class Wire>
+void transfer(Wire& wire, Rule& rule) {
+  wire(rule.path, rule.rights);
+}
+} // namespace landlock
+
+template <class Wire>
+void transfer(Wire& wire, Mount& mount) {
+  wire.bounded(mount.kind, Mount::Kind::Bind);
+  wire(mount.at, mount.text, mount.folder, mount.makesPoint, mount.writable, mount.noExec,
+       mount.devices, mount.standard, mount.floor);
+}
+
+template <class Wire>
+void transfer(Wire& wire, EarlySetup& early) {
+  wire.bounded(early.engine, Engine::Landlock);
+  wire(early.confines, early.offline, early.restrictsFs, early.seccomp, early.signals.blocked,
+       early.signals.ignoresChildren, early.terminal, early.spawnRequests, early.recheckRequests);
+}
+
+template <class Wire>
+void transfer(Wire& wire, Job& job) {
+  wire.bounded(job.task, Task::Probe);
+  wire(job.command, job.temporaryFolder, job.traps);
+}
+
+template <class Wire>
+void transfer(Wire& wire, FinalSetup& setup) {
+  Layout& layout = setup.layout;
+  wire(layout.mounts, layout.holds, layout.pins, layout.creatable, layout.guardsCreation,
+       layout.guardsRemoval, layout.assistsRenames, layout.handledRights, layout.landlockRules,
+       layout.unruled);
+  wire(setup.job, setup.reports, setup.takesTerminal);
+}
+
+} // namespace ral

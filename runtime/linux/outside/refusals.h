@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ir/policy/judge.h"
+
+#include <map>
+
+namespace ral {
+
+/// The requests of one run that the policy refused, counted, in bounded memory.
+class Refusals {
+public:
+  explicit Refusals(const Policy& policy) : policy_(policy) {}
+
+  void add(Operation operation, const Path& real, bool folder, const std::string& program,
+           const Decision& decision);
+  void addConnection(const std::string& address, const std::string& program);
+
+  /// For a terminal, grouped by cause. Empty if nothing was refused.
+  std::string summary() const;
+  /// What `ralc suggest` reads.
+  std::string json(const std::vector<std::string>& command) const;
+
+private:
+  struct Refusal {
+    std::string_view operation;
+    std::string subject;
+    std::string program;
+    bool folder = false;
+    std::optional<Decision> decision; ///< Nothing for a connection.
+    std::uint64_t count = 1;
+  };
+
+  void record(Refusal refusal);
+  std::string causeOf(const Refusal& refusal) const;
+  std::string jsonOf(const Refusal& refusal) const;
+
+  const Policy& policy_;
+  std::vector<Refusal> refusals_; ///< In the order first seen.
+  std::map<std::string, std::size_t> positions_;
+  std::size_t bytes_ = 0;
+  std::uint64_t dropped_ = 0;
+};
+
+} // namespace ral

@@ -1,0 +1,106 @@
+#include "runtime/options/command_line.h"
+
+#include "ir/base/error.h"
+#include "ir/base/text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <functional>
+
+namespace ral {
+namespace {
+
+constexpr std::string_view help =
+    R"(Runs a command under a policy that `ralc build` compiled.
+
+Usage: ralrun [OPTIONS] ARTIFACT -- COMMAND [ARGUMENT...]
+
+Options:
+  --engine ENGINE   auto (the default), native, bwrap or landlock
+  --cwd DIR         bind the `cwd` place of a relocatable artifact
+  --chdir DIR       start the command in DIR
+  --detach          leave the command running, and print the process to signal
+  --report FILE     list what the policy refused, as JSON; `-` is a summary on standard error
+  --doctor          say what this machine can enforce
+  --help, --version
+
+Exits with the command's status, or with 125 (bad artifact, or a promise this machine cannot keep),
+126 (the command is refused or not executable) or 127 (not found).
+)";
+
+[[noreturn]] void misuse(const std::string& message) {
+  throw Error(message + "\nusage: ralrun [OPTIONS] ARTIFACT -- COMMAND [ARGUMENT...]");
+}
+
+int descriptorNumbered(const std::string& text) {
+  int number = -1;
+  const char* end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, number).ptr != end || number < 0)
+    misuse("'" + printable(text) + "' is not a descriptor");
+  return number;
+}
+
+void setOption(LaunchOptions& options, const std::string& name,
+               const std::function<std::string()>& value) {
+  if (name == "--help" || name == "-h")
+    options.notice = help;
+  else if (name == "--version")
+    options.notice = "ralrun " RAL_VERSION "\n";
+  else if (name == "--engine")
+    options.engine = engineNamed(value());
+  else if (name == "--cwd")
+    options.cwd = value();
+  else if (name == "--chdir")
+    options.chdir = value();
+  else if (name == "--report")
+    options.report = value();
+  else if (name == "--artifact-fd")
+    options.artifactFd = descriptorNumbered(value());
+  else if (name == "--detach")
+    options.detach = true;
+  else
+    misuse("unknown option '" + printable(name) + "'");
+}
+
+} // namespace
+
+Engine engineNamed(const std::string& name) {
+  const auto* found = std::ranges::find(engineNames, name);
+  if (found == engineNames.end())
+    throw Error("unknown engine '" + printable(name) + "': choose auto, native, bwrap or landlock");
+  return static_cast<Engine>(found - engineNames.begin());
+}
+
+LaunchOptions parseLaunchOptions(const std::vector<std::string>& arguments, bool needsCommand) {
+  LaunchOptions options;
+  auto next = arguments.begin();
+  while (next != arguments.end() && *next != "--" && !options.notice) {
+    const std::string& word = *next++;
+    if (!word.starts_with('-')) {
+      if (!options.artifact.empty() || options.artifactFd)
+        misuse("expected '--' before the command '" + printable(word) + "'");
+      options.artifact = word;
+      continue;
+    }
+    const std::size_t equals = word.find('=');
+    const std::string name = word.substr(0, equals);
+    setOption(options, name, [&] {
+      if (equals != std::string::npos)
+        return word.substr(equals + 1);
+      if (next == arguments.end() || *next == "--")
+        misuse(name + " needs a value");
+      return *next++;
+    });
+  }
+  if (options.notice)
+    return options;
+  if (options.artifact.empty() && !options.artifactFd)
+    misuse("no artifact given");
+  if (next != arguments.end())
+    options.command.assign(next + 1, arguments.end());
+  if (needsCommand && options.command.empty())
+    misuse("no command given");
+  return options;
+}
+
+} // namespace ral

@@ -1,0 +1,1 @@
+ral_catch_test(ral_base_tests ral_ir)

@@ -1,1 +1,0 @@
-ral_catch_test(ral_portable_tests ral_ir)
