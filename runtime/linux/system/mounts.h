@@ -1,9 +1,8 @@
 #pragma once
 
 #include "ir/base/path.h"
+#include "runtime/linux/system/mount_calls.h"
 #include "runtime/posix/descriptor.h"
-
-#include <sys/mount.h>
 
 namespace ral {
 
