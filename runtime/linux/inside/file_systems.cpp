@@ -1,6 +1,6 @@
 #include "runtime/linux/inside/file_systems.h"
+#include "runtime/linux/system/mount_calls.h"
 
-#include <sys/mount.h>
 #include <sys/stat.h>
 
 namespace ral {
