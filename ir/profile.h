@@ -11,6 +11,8 @@ struct Place {
   Anchor anchor = Anchor::Root;
   std::string path;
   Span span;
+  /// Set for a `match` entry, of which the place is the `under`. Only exclusions of `fs` have one.
+  std::optional<NamePattern> match;
 };
 
 struct ExecTarget {

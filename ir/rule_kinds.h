@@ -6,9 +6,12 @@ namespace ral {
 
 /// The operation that a rule is chiefly about.
 constexpr Operation operationOf(RuleKind kind) {
-  if (kind == RuleKind::Read || kind == RuleKind::Floor || kind == RuleKind::Deny)
+  if (kind == RuleKind::Read || kind == RuleKind::Floor || kind == RuleKind::Deny ||
+      kind == RuleKind::DenyMatch)
     return Operation::Read;
-  return kind == RuleKind::Write || kind == RuleKind::DenyWrite ? Operation::Write : Operation::Run;
+  if (kind == RuleKind::Write || kind == RuleKind::DenyWrite || kind == RuleKind::DenyWriteMatch)
+    return Operation::Write;
+  return Operation::Run;
 }
 
 } // namespace ral

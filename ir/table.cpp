@@ -1,5 +1,7 @@
 #include "ir/table.h"
 
+#include "ir/policy/regions.h"
+
 #include <algorithm>
 #include <iterator>
 #include <span>
@@ -9,7 +11,8 @@ namespace ral {
 namespace {
 
 auto identityOf(const Scope& scope) {
-  return std::tie(scope.path, scope.kind, scope.anchor);
+  static const NamePattern none;
+  return std::tie(scope.path, scope.kind, scope.anchor, scope.pattern ? *scope.pattern : none);
 }
 
 bool precedes(const Scope& a, const Scope& b) {
@@ -79,8 +82,11 @@ Table::Table(std::vector<Scope> allowed, std::vector<Scope> excluded)
 }
 
 Evidence Table::evidence(const Path& request) const {
+  const auto matches = [&](const Scope& scope) {
+    return scope.pattern && fitsBeneath(*scope.pattern, scope.path, request);
+  };
   return {.supported = covers(allowed_, request),
-          .excluded = covers(excluded_, request) ||
+          .excluded = covers(excluded_, request) || std::ranges::any_of(excluded_, matches) ||
                       has(excluded_, Path() / request.name(), Scope::Kind::FileName)};
 }
 

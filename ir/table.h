@@ -3,6 +3,8 @@
 #include "ir/evidence.h"
 #include "ir/policy/policy.h"
 
+#include <memory>
+
 namespace ral {
 
 /// The requests that one entry of a table is about.
@@ -11,13 +13,15 @@ struct Scope {
     Everything, ///< Like a subtree at the root, but it names no place.
     Subtree,    ///< A path and all beneath it.
     File,
-    FileName ///< Every file called `path.name()`, anywhere. Only ever excluded.
+    FileName, ///< Every file called `path.name()`, anywhere. Only ever excluded.
+    Match     ///< The subtrees beneath `path` whose names fit `pattern`. Only ever excluded.
   };
 
   Kind kind = Kind::Subtree;
   Path path;
   Anchor anchor = Anchor::Root;
   Origin origin;
+  std::shared_ptr<const NamePattern> pattern;
 
   static Scope everything(Origin origin = {}) { return {Kind::Everything, {}, {}, origin}; }
   static Scope subtree(Path path) { return {Kind::Subtree, std::move(path)}; }

@@ -1,5 +1,6 @@
 #include "frontend/typing/places.h"
 
+#include "frontend/typing/match.h"
 #include "frontend/typing/older_spellings.h"
 #include "ir/freezing/selectors.h"
 
@@ -51,7 +52,11 @@ std::optional<Place> taggedPlace(const Value& value, std::span<const std::string
   const Tagged& tag = *value.as<Tagged>();
   const std::optional<Anchor> anchor = anchorOf(tag.name);
   if (!anchor) {
-    if (llvm::is_contained(selectorNames(), tag.name))
+    if (isMatch(value))
+      reporter.error(Code::BadMatch, tagExtent(value),
+                     "`match stands only in the 'deny' and 'deny-write' of fs",
+                     "name a file or a folder here");
+    else if (llvm::is_contained(selectorNames(), tag.name))
       reporter.error(Code::UnknownTag, tagExtent(value),
                      "`" + std::string(tag.name) + " is a selector, not a place",
                      "a selector stands only after `dir, in exec; what may run may also be read");

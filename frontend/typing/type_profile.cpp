@@ -1,5 +1,6 @@
 #include "frontend/typing/type_profile.h"
 
+#include "frontend/typing/match.h"
 #include "frontend/typing/older_spellings.h"
 #include "frontend/typing/places.h"
 
@@ -64,9 +65,23 @@ private:
         reporter_.error(Code::NotInRal, field.key,
                         "ral has no 'deny-write', so --strict refuses it",
                         "use 'deny', which also hides what it names");
-      *lists[known - fsFields.begin()] = entries(*field.value, typePlace);
+      *lists[known - fsFields.begin()] =
+          key.starts_with("deny") ? exclusions(*field.value) : entries(*field.value, typePlace);
     }
     return fs;
+  }
+
+  std::vector<Place> exclusions(const Value& value) {
+    std::vector<Place> typed;
+    forEachEntry(value, [&](const Value& entry) {
+      if (isMatch(entry) && options_.strict)
+        reporter_.error(Code::NotInRal, tagExtent(entry),
+                        "ral has no `match, so --strict refuses it",
+                        "list each file, or exclude the folder that holds them");
+      if (std::optional<Place> place = (isMatch(entry) ? typeMatch : typePlace)(entry, reporter_))
+        typed.push_back(std::move(*place));
+    });
+    return typed;
   }
 
   ExecField exec(const Record::Field& axis) {

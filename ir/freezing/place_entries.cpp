@@ -93,16 +93,29 @@ void EntryFreezer::freezePrivateScratch(const Place& place, Entry& entry) {
 bool EntryFreezer::suits(const Place& place, const Resolution& found, const Entry& entry) {
   const RuleKind kind = entry.rule.kind;
   const auto path = [&] { return "'" + found.real.native(target_) + "'"; };
+  const bool starred =
+      found.status.kind == FileKind::Absent && place.path.find('*') != std::string::npos;
+  const auto literal = [&] { return "paths are literal, and no file is called " + path(); };
+  if (starred && !isExclusion(kind))
+    report(entry, {Code::PatternInAllowance, literal(),
+                   "list each file, or allow the folder that holds them"});
   if ((kind == RuleKind::RunFile || kind == RuleKind::DenyRunFile) &&
       found.status.kind == FileKind::Folder) {
     report(entry, {Code::FolderAsProgram, path() + " is a folder, but a place here is one program",
                    "`dir covers every program beneath a folder", "`dir " + entry.rule.spelling});
-  } else if (isExclusion(kind) && found.status.kind == FileKind::Absent &&
-             place.path.find('*') != std::string::npos) {
-    report(entry, {Code::PatternInExclusion,
-                   "paths are literal, and no file is called " + path() +
-                       ", so this would exclude nothing",
-                   "list each file, or exclude the folder that holds them"});
+  } else if (starred && isExclusion(kind)) {
+    Objection objection{Code::PatternInExclusion, literal() + ", so this would exclude nothing",
+                        "list each file, or exclude the folder that holds them"};
+    if (kind == RuleKind::Deny || kind == RuleKind::DenyWrite) {
+      objection.help = "`match excludes the names that fit, at every depth";
+      objection.place = spell(matchLike(place));
+    } else if (isPattern(kind)) {
+      objection.help = "only 'names' and 'except' take a *";
+    }
+    report(entry, std::move(objection));
+  } else if (isPattern(kind) && found.status.kind == FileKind::File) {
+    report(entry, {Code::BadMatch, path() + " is a file, so nothing is beneath it to match",
+                   "'under' is the folder that holds the files"});
   } else if (found.loops && !isExclusion(kind) && !staysAsWritten(place.anchor)) {
     report(entry,
            {Code::LinkLoop,

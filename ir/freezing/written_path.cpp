@@ -117,7 +117,16 @@ std::optional<Objection> checkForWindows(const Place& place) {
 } // namespace
 
 std::string spell(const Place& place) {
-  return spellPlace(place.anchor, place.path);
+  const std::string text = spellPlace(place.anchor, place.path);
+  return place.match ? spellMatch(text, *place.match) : text;
+}
+
+Place matchLike(const Place& starred) {
+  const std::string& path = starred.path;
+  const std::size_t slash = path.rfind('/', path.find('*'));
+  const std::string under =
+      slash == std::string::npos ? "." : path.substr(0, std::max<std::size_t>(slash, 1));
+  return {starred.anchor, under, starred.span, NamePattern{{std::string(split(path, '/').back())}}};
 }
 
 std::string spell(const ExecTarget& target) {

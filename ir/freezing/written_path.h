@@ -16,6 +16,9 @@ struct Objection {
 std::string spell(const Place& place);
 std::string spell(const ExecTarget& target);
 
+/// The `match` that the author of a place with a `*` in it most likely meant.
+Place matchLike(const Place& starred);
+
 /// What is wrong with a place's path on `target`, whatever the host.
 std::optional<Objection> checkPlace(const Place& place, Target target);
 

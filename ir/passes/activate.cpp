@@ -10,7 +10,7 @@ void activate(Policy& policy, const Judge& judge) {
   policy.restrictsExec = (everywhere & Grant::RunDir) == 0 ||
                          std::ranges::any_of(policy.layers, &Layer::excludesScratchPrograms);
   for (const Rule& rule : policy.rules) {
-    if (rule.kind == RuleKind::Deny || rule.kind == RuleKind::DenyWrite)
+    if (rule.kind == RuleKind::Deny || rule.kind == RuleKind::DenyWrite || isPattern(rule.kind))
       policy.restrictsFs = true;
     else if (isExclusion(rule.kind))
       policy.restrictsExec = true;

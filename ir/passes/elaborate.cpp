@@ -15,6 +15,10 @@ struct LayerScopes {
 void collect(const Rule& rule, LayerScopes& layer) {
   const Scope subtree{Scope::Kind::Subtree, rule.path, rule.anchor, rule.origin};
   const auto file = [&] { return Scope{Scope::Kind::File, rule.path, rule.anchor, rule.origin}; };
+  const auto match = [&] {
+    return Scope{Scope::Kind::Match, rule.path, rule.anchor, rule.origin,
+                 std::make_shared<NamePattern>(rule.pattern)};
+  };
   switch (rule.kind) {
   case RuleKind::Write:
     layer.write.allowed.push_back(subtree);
@@ -33,6 +37,12 @@ void collect(const Rule& rule, LayerScopes& layer) {
     [[fallthrough]];
   case RuleKind::DenyWrite:
     layer.write.excluded.push_back(subtree);
+    break;
+  case RuleKind::DenyMatch:
+    layer.read.excluded.push_back(match());
+    [[fallthrough]];
+  case RuleKind::DenyWriteMatch:
+    layer.write.excluded.push_back(match());
     break;
   case RuleKind::DenyRunFile:
     layer.run.excluded.push_back(file());

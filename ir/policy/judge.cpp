@@ -52,6 +52,12 @@ void Judge::add(const Rule& rule, RuleIndex index) {
   case RuleKind::DenyRunName:
     vetoes_.try_emplace(vetoKey(rule.name), index);
     break;
+  case RuleKind::DenyMatch:
+  case RuleKind::DenyWriteMatch:
+    matchesUnder_[folded(rule.path)].push_back(static_cast<std::uint32_t>(matches_.size()));
+    matches_.push_back({index, rule.kind == RuleKind::DenyMatch, folded(rule.path),
+                        foldedPattern(rule.pattern, fold_)});
+    break;
   }
 }
 
@@ -73,7 +79,7 @@ Judge::Allowances Judge::support(const Path& real) const {
 }
 
 RuleIndex Judge::exclusion(Operation operation, const Path& real) const {
-  RuleIndex first = noRule;
+  RuleIndex first = matching(operation, real);
   const auto visit = [&](const Exclusions& here, bool itself) {
     first = std::min(first, here.access);
     if (operation == Operation::Write)
@@ -89,6 +95,35 @@ RuleIndex Judge::exclusion(Operation operation, const Path& real) const {
     if (const auto veto = vetoes_.find(vetoKey(real.name())); veto != vetoes_.end())
       first = std::min(first, veto->second);
   return first;
+}
+
+RuleIndex Judge::matching(Operation operation, const Path& path) const {
+  if (matches_.empty())
+    return noRule;
+  return fold_ ? matchingFolded(operation, folded(path)) : matchingFolded(operation, path);
+}
+
+RuleIndex Judge::matchingFolded(Operation operation, const Path& path) const {
+  RuleIndex first = noRule;
+  matchesUnder_.walk(path, [&](const std::vector<std::uint32_t>& here, bool /*itself*/) {
+    for (const std::uint32_t index : here) {
+      const Match& match = matches_[index];
+      if (match.rule < first && (match.hides || operation == Operation::Write) &&
+          fitsBeneath(match.pattern, match.under, path))
+        first = match.rule;
+    }
+  });
+  return first;
+}
+
+RuleIndex Judge::crossedBy(const Path& from, const Path& to) const {
+  const Path source = folded(from);
+  const Path target = folded(to);
+  for (const Match& match : matches_)
+    if (source.contains(match.under) || target.contains(match.under) ||
+        match.under.contains(source) != match.under.contains(target))
+      return match.rule;
+  return noRule;
 }
 
 Decision Judge::decide(Operation operation, const Path& real) const {

@@ -49,6 +49,12 @@ public:
   std::uint8_t supportedRights(const Path& real) const;
   bool onFloor(const Path& real) const { return support(real).floor; }
 
+  /// The first `match` that excludes `path`. It need not be real: a link that fits is excluded
+  /// itself, wherever it leads.
+  RuleIndex matching(Operation operation, const Path& path) const;
+  /// The first `match` that would hold for other files once the folder `from` had become `to`.
+  RuleIndex crossedBy(const Path& from, const Path& to) const;
+
 private:
   struct Allowances {
     LayerSet read = 0, write = 0, runDir = 0, runFile = 0;
@@ -57,9 +63,16 @@ private:
   struct Exclusions {
     RuleIndex access = noRule, write = noRule, runDir = noRule, runFile = noRule;
   };
+  struct Match { ///< Folded.
+    RuleIndex rule;
+    bool hides;
+    Path under;
+    NamePattern pattern;
+  };
 
   Allowances support(const Path& real) const;
   RuleIndex exclusion(Operation operation, const Path& real) const;
+  RuleIndex matchingFolded(Operation operation, const Path& path) const;
   Path folded(const Path& path) const;
   std::string vetoKey(std::string_view name) const;
 
@@ -69,6 +82,8 @@ private:
   LayerSet limitExec_ = 0;
   PathTree<Allowances> allowances_;
   PathTree<Exclusions> exclusions_;
+  PathTree<std::vector<std::uint32_t>> matchesUnder_; ///< Indices into `matches_`.
+  std::vector<Match> matches_;
   std::unordered_map<std::string, RuleIndex> vetoes_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/base/name_pattern.h"
 #include "ir/base/resolver.h"
 
 #include <array>
@@ -71,13 +72,18 @@ enum class RuleKind : std::uint8_t {
   DenyWrite,
   DenyRunFile,
   DenyRunDir,
-  DenyRunName
+  DenyRunName,
+  DenyMatch, ///< As `Deny`, for the entries at any depth beneath `path` that fit `pattern`.
+  DenyWriteMatch
 };
 constexpr bool isExclusion(RuleKind kind) {
   return kind >= RuleKind::Deny;
 }
 constexpr bool isName(RuleKind kind) {
   return kind == RuleKind::RunName || kind == RuleKind::DenyRunName;
+}
+constexpr bool isPattern(RuleKind kind) {
+  return kind == RuleKind::DenyMatch || kind == RuleKind::DenyWriteMatch;
 }
 
 /// One frozen entry of one layer, before elaboration. An exclusion written through a link is two
@@ -92,6 +98,7 @@ struct Rule {
   std::string spelling; ///< As a profile says it, such as "`dir `system".
   /// A built-in base's veto that the launching host drops if that shell is its `sh`.
   bool yieldsToSh = false;
+  NamePattern pattern; ///< Used only by a `match`, whose `under` is `path`.
 };
 
 /// `Protection` and `Self` layers hold only exclusions, and follow all the others.

@@ -72,4 +72,25 @@ Path foldedPath(const Path& path, Fold fold) {
   return Path::fromNormal(text).value_or(path);
 }
 
+NamePattern foldedPattern(NamePattern pattern, Fold fold) {
+  if (fold)
+    for (std::vector<std::string>* wildcards : {&pattern.names, &pattern.except})
+      for (std::string& wildcard : *wildcards)
+        wildcard = fold(wildcard);
+  return pattern;
+}
+
+bool fitsBeneath(const NamePattern& pattern, const Path& under, const Path& path) {
+  if (!under.contains(path))
+    return false;
+  std::string_view rest = path.text();
+  for (rest.remove_prefix(under.isRoot() ? 0 : under.text().size()); rest.size() > 1;) {
+    const std::size_t end = std::min(rest.find('/', 1), rest.size());
+    if (pattern.fits(rest.substr(1, end - 1)))
+      return true;
+    rest.remove_prefix(end);
+  }
+  return false;
+}
+
 } // namespace ral

@@ -30,5 +30,9 @@ private:
 };
 
 Path foldedPath(const Path& path, Fold fold);
+NamePattern foldedPattern(NamePattern pattern, Fold fold);
+
+/// Whether `path` is, or lies beneath, an entry somewhere beneath `under` whose name fits.
+bool fitsBeneath(const NamePattern& pattern, const Path& under, const Path& path);
 
 } // namespace ral

@@ -95,4 +95,15 @@ std::string spellPlace(Anchor anchor, std::string_view text) {
   return "`" + std::string(tagOf(anchor)) + " " + spellWord(text);
 }
 
+std::string spellMatch(std::string_view under, const NamePattern& pattern) {
+  const auto list = [](std::string_view key, const std::vector<std::string>& words) {
+    std::string text;
+    for (const std::string& word : words)
+      text += (text.empty() ? ", " + std::string(key) + ": [" : ", ") + spellWord(word);
+    return text.empty() ? text : text + "]";
+  };
+  return "`match [under: " + std::string(under) + list("names", pattern.names) +
+         list("except", pattern.except) + "]";
+}
+
 } // namespace ral

@@ -69,7 +69,7 @@ void BoundPolicy::resolveExclusions() {
       followed.path = target.real;
       append(std::move(followed));
     }
-    exclusions_.push_back({index, std::move(target)});
+    (isPattern(rules[index].kind) ? patterns_ : exclusions_).push_back({index, std::move(target)});
   }
 }
 

@@ -36,6 +36,8 @@ public:
   std::size_t frozenGrantCount() const { return frozenGrantCount_; }
   /// One for each exclusion by place, and one for each file that an excluded name was found to be.
   const std::vector<LiveExclusion>& exclusions() const { return exclusions_; }
+  /// One for each `match`, with its `under` as it resolves now. They are not among `exclusions`.
+  const std::vector<LiveExclusion>& patterns() const { return patterns_; }
 
 private:
   RuleIndex append(Rule rule);
@@ -49,6 +51,7 @@ private:
   mutable Resolver resolver_;
   std::size_t frozenGrantCount_;
   std::vector<LiveExclusion> exclusions_;
+  std::vector<LiveExclusion> patterns_;
 };
 
 /// The first link crossed that an earlier launch could have planted to gain `operation` on the

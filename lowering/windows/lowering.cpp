@@ -16,6 +16,8 @@ constexpr std::uint32_t processLimit = 512;
 Code codeOf(Obstacle::Kind kind) {
   if (kind == Obstacle::Kind::EveryPath)
     return Code::WindowsEveryPath;
+  if (kind == Obstacle::Kind::Pattern)
+    return Code::WindowsPattern;
   return kind == Obstacle::Kind::NetworkShare ? Code::WindowsNetworkShare
                                               : Code::WindowsExcludedFloor;
 }

@@ -1,5 +1,6 @@
 #include "lowering/linux/plan/layout.h"
 
+#include "ir/base/error.h"
 #include "lowering/linux/plan/landlock_planner.h"
 #include "lowering/linux/plan/mount_planner.h"
 #include "lowering/linux/plan/system_mounts.h"
@@ -7,6 +8,8 @@
 namespace ral {
 
 Layout layOut(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutRequest& request) {
+  if (!bound.patterns().empty())
+    throw Error("this launcher cannot hold a `match entry");
   SiteTree tree(bound, plan, request);
   Layout layout;
   if (request.engine == Engine::Landlock) {

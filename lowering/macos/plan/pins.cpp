@@ -22,6 +22,12 @@ std::vector<Pin> pinsOf(const BoundPolicy& bound, Fold fold) {
     for (const Link& link : exclusion.target.links)
       pinUpwards(link.at, rule.origin);
   }
+  for (const auto& [index, under] : bound.patterns()) {
+    const Origin origin = bound.policy().rules[index].origin;
+    pinUpwards(under.real, origin);
+    for (const Link& link : under.links)
+      pinUpwards(link.at, origin);
+  }
 
   std::vector<Pin> pins;
   for (const auto& [path, origin] : names)

@@ -2,6 +2,7 @@
 
 #include "ir/policy/regions.h"
 #include "lowering/binding/admission.h"
+#include "lowering/macos/plan/patterns.h"
 #include "lowering/macos/plan/pins.h"
 #include "lowering/macos/plan/sbpl.h"
 
@@ -124,9 +125,33 @@ void denyRunning(std::string& profile, const Policy& policy) {
   appendRules(profile, "Excluded from running", "deny process-exec*", filters);
 }
 
-void denyPlaces(std::string& profile, const Policy& policy) {
-  const Filters unwritable = each(placesOf(policy, RuleKind::DenyWrite), subpath);
-  const Filters hidden = each(placesOf(policy, RuleKind::Deny), subpath);
+void addMatches(Filters& filters, const std::vector<HeldPattern>& patterns, RuleKind kind) {
+  std::set<std::string> matches;
+  for (const HeldPattern& held : patterns) {
+    std::vector<Path> places = held.alsoUnder;
+    places.push_back(held.rule->path);
+    for (const Path& under : held.rule->kind == kind ? places : std::vector<Path>())
+      for (std::string& filter : matchedBeneath(under, held.rule->pattern))
+        matches.insert(std::move(filter));
+  }
+  filters.insert(filters.end(), matches.begin(), matches.end());
+}
+
+void fixFolders(std::string& profile, const std::vector<HeldPattern>& patterns) {
+  std::set<std::string> folders;
+  for (const HeldPattern& held : patterns)
+    if (held.fixesFolders)
+      folders.insert("(require-all (vnode-type DIRECTORY) " + subpath(held.rule->path) + ")");
+  appendRules(profile, "Folders that may hold matches", "deny file-write-create file-write-unlink",
+              {folders.begin(), folders.end()});
+}
+
+void denyPlaces(std::string& profile, const Policy& policy,
+                const std::vector<HeldPattern>& patterns) {
+  Filters unwritable = each(placesOf(policy, RuleKind::DenyWrite), subpath);
+  Filters hidden = each(placesOf(policy, RuleKind::Deny), subpath);
+  addMatches(unwritable, patterns, RuleKind::DenyWriteMatch);
+  addMatches(hidden, patterns, RuleKind::DenyMatch);
   appendRules(profile, "Excluded from writing", "deny file-write* file-write-data file-link",
               unwritable);
   appendRules(profile, "Excluded",
@@ -164,7 +189,9 @@ std::string profileOf(const Plan& plan, const BoundPolicy& bound, Fold fold,
   allowSockets(profile, bound);
   profile += plan.devices;
   denyRunning(profile, bound.policy());
-  denyPlaces(profile, bound.policy());
+  const std::vector<HeldPattern> patterns = heldPatternsOf(bound, fold);
+  denyPlaces(profile, bound.policy(), patterns);
+  fixFolders(profile, patterns);
   denyMoving(profile, pinsOf(bound, fold));
   return profile;
 }

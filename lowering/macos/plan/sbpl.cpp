@@ -11,6 +11,24 @@ constexpr std::size_t maxStringBytes = 1022;
 /// text is longer than their compiled form, so measuring it errs towards refusing.
 constexpr std::size_t maxPatternBytes = 65535;
 
+std::string regex(const std::string& pattern) {
+  return "(regex " + quoted(pattern) + ")";
+}
+
+/// A regular expression for `text`, in which each `*` becomes `star`.
+std::string escaped(std::string_view text, std::string_view star = "\\*") {
+  std::string pattern;
+  for (const char letter : text) {
+    if (letter == '*')
+      pattern += star;
+    else if (std::string_view(".^$+?()[]{}|\\").find(letter) != std::string_view::npos)
+      pattern += {'\\', letter};
+    else
+      pattern += letter;
+  }
+  return pattern;
+}
+
 } // namespace
 
 std::string quoted(std::string_view text) {
@@ -42,13 +60,23 @@ std::string subpath(const Path& path) {
 }
 
 std::string namedAnywhere(std::string_view name) {
-  std::string pattern = "/";
-  for (const char letter : name) {
-    if (std::string_view(".^$*+?()[]{}|\\").find(letter) != std::string_view::npos)
-      pattern += '\\';
-    pattern += letter;
+  return regex("/" + escaped(name) + "$");
+}
+
+std::vector<std::string> matchedBeneath(const Path& under, const NamePattern& pattern) {
+  constexpr std::string_view anyRun = "[^/]*";
+  const std::string folders = "^" + (under.isRoot() ? "" : escaped(under.text())) + "(/[^/]+)*/";
+  std::string spared;
+  for (const std::string& wildcard : pattern.except)
+    spared += " (require-not " + regex("/" + escaped(wildcard, anyRun) + "$") + ")";
+  std::vector<std::string> filters;
+  for (const std::string& wildcard : pattern.names) {
+    const std::string entry = folders + escaped(wildcard, anyRun);
+    filters.push_back(spared.empty() ? regex(entry + "$")
+                                     : "(require-all " + regex(entry + "$") + spared + ")");
+    filters.push_back(regex(entry + "/"));
   }
-  return "(regex " + quoted(pattern + '$') + ")";
+  return filters;
 }
 
 void appendRules(std::string& profile, std::string_view comment, std::string_view head,

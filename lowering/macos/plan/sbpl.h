@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/base/name_pattern.h"
 #include "ir/base/path.h"
 
 namespace ral::macos {
@@ -12,6 +13,9 @@ std::string literal(const Path& path);
 std::string subpath(const Path& path);
 /// Matches a file of this name in any folder.
 std::string namedAnywhere(std::string_view name);
+/// Filters for the entries beneath `under` that fit `pattern`, and for all that they hold. Seatbelt
+/// cannot tie an exception to a name in the middle of a path, so `except` spares only last names.
+std::vector<std::string> matchedBeneath(const Path& under, const NamePattern& pattern);
 
 /// Appends `(head filter)` for each filter, one to a line and under `comment`; nothing if there is
 /// no filter. Throws an `Error` if Seatbelt could not compile that many.

@@ -13,7 +13,7 @@ constexpr std::size_t maxCapabilities = 4096;
 
 Obstacle everyPath(const Policy& policy) {
   const auto cause = std::ranges::find_if(policy.rules, [](const Rule& rule) {
-    return rule.kind == RuleKind::Deny || rule.kind == RuleKind::DenyWrite;
+    return rule.kind == RuleKind::Deny || rule.kind == RuleKind::DenyWrite || isPattern(rule.kind);
   });
   return {Obstacle::Kind::EveryPath,
           (cause == policy.rules.end() ? "`offline" : policy.cite(cause->origin)) +
@@ -80,6 +80,14 @@ std::vector<Obstacle> obstaclesOf(const BoundPolicy& bound, Fold fold) {
   for (const Grant& grant : bound.grants())
     if (grant.basis == Grant::Basis::Floor)
       floor.add(grant.path);
+  std::set<Origin> patterns;
+  for (const Rule& rule : policy.rules)
+    if (isPattern(rule.kind) && patterns.insert(rule.origin).second)
+      obstacles.push_back(
+          {Obstacle::Kind::Pattern,
+           policy.cite(rule.origin) + " excludes by pattern, and Windows grants files, never names",
+           "list each file in place of the `match, or keep them all in one folder "
+           "and exclude that"});
   for (const Rule& rule : policy.rules)
     if (rule.kind == RuleKind::Deny && (floor.covers(rule.path) || floor.reachedThrough(rule.path)))
       obstacles.push_back({Obstacle::Kind::ExcludedFloor,

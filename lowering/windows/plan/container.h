@@ -20,7 +20,7 @@ bool needsContainer(const Policy& policy);
 
 /// A rule that no AppContainer can hold.
 struct Obstacle {
-  enum class Kind : std::uint8_t { EveryPath, NetworkShare, ExcludedFloor };
+  enum class Kind : std::uint8_t { EveryPath, NetworkShare, ExcludedFloor, Pattern };
   Kind kind;
   std::string message; ///< Raw text.
   std::string remedy;

@@ -5,9 +5,10 @@
 namespace ral {
 
 /// What the `policy` and `json` formats call each `RuleKind` and each `LayerRole`.
-inline constexpr std::array<std::string_view, 11> ruleKindNames{
-    "read", "write",      "run-file",      "run-dir",      "run-name",     "floor",
-    "deny", "deny-write", "deny-run-file", "deny-run-dir", "deny-run-name"};
+inline constexpr std::array<std::string_view, 13> ruleKindNames{
+    "read",          "write",      "run-file",        "run-dir",       "run-name",
+    "floor",         "deny",       "deny-write",      "deny-run-file", "deny-run-dir",
+    "deny-run-name", "deny-match", "deny-write-match"};
 inline constexpr std::array<std::string_view, 4> layerRoleNames{"base", "restriction", "protection",
                                                                 "self"};
 
