@@ -1,6 +1,8 @@
 find_package(Catch2 REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+set(RALC_TEST_TIMEOUT 900 CACHE STRING "Seconds after which a test fails")
+
 add_library(ral_catch INTERFACE)
 target_include_directories(ral_catch INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(ral_catch INTERFACE Catch2::Catch2WithMain)
@@ -17,7 +19,7 @@ function(ral_catch_test name)
   ral_warnings(${name})
   ral_precompile(${name} ${PROJECT_SOURCE_DIR}/tests/support/catch.h)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES LABELS compiler)
+  set_tests_properties(${name} PROPERTIES LABELS compiler TIMEOUT ${RALC_TEST_TIMEOUT})
 endfunction()
 
 # ral_python_tests(<label>): each test_*.py of the calling folder, run against the built programs.
@@ -27,7 +29,8 @@ function(ral_python_tests label)
     cmake_path(GET module STEM name)
     add_test(NAME ${label}/${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-    set_tests_properties(${label}/${name} PROPERTIES LABELS ${label} ENVIRONMENT
+    set_tests_properties(${label}/${name} PROPERTIES LABELS ${label}
+      TIMEOUT ${RALC_TEST_TIMEOUT} ENVIRONMENT
       "RAL_BUILD_DIR=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support")
   endforeach()
 endfunction()

@@ -8,6 +8,8 @@ endif()
 
 add_executable(ralrun main_${system}.cpp)
 ral_warnings(ralrun)
+ral_components_of(ral_launcher components)
+set_target_properties(ralrun PROPERTIES RAL_COMPONENTS "${components}")
 if(system STREQUAL linux AND RALC_STATIC)
   target_link_options(ralrun PRIVATE -static LINKER:--gc-sections LINKER:-z,noseparate-code)
 endif()
@@ -17,10 +19,9 @@ if(NOT (system STREQUAL linux AND CMAKE_BUILD_TYPE STREQUAL Release))
   return()
 endif()
 
-# The launcher must fit in 1 MiB, two thirds of which glibc takes, and each of its pages is a fault
-# at every launch. So a release compiles the runtime again, for size and as one program.
-foreach(component IN ITEMS ral_base ral_policy ral_binding ral_plan_linux ral_options ral_posix
-                           ral_launcher)
+# The launcher must fit in 1 MiB, and each of its pages is a fault at every launch. So a release
+# compiles the runtime again, for size and as one program.
+foreach(component IN LISTS components)
   get_target_property(sources ${component} SOURCES)
   target_sources(ralrun PRIVATE ${sources})
 endforeach()
@@ -36,3 +37,17 @@ endif()
 target_compile_options(ralrun PRIVATE -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables)
 set_target_properties(ralrun PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
 ral_precompile(ralrun)
+
+if(RALC_STATIC)
+  # Apart from the rest, since link-time optimisation would drop what only glibc refers to.
+  add_library(ral_libc_stand_ins OBJECT libc_stand_ins.cpp)
+  ral_warnings(ral_libc_stand_ins)
+  target_compile_options(ral_libc_stand_ins PRIVATE -fno-lto)
+  target_link_libraries(ralrun PRIVATE ral_libc_stand_ins)
+
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS libc_stand_ins.cpp)
+  file(READ libc_stand_ins.cpp text)
+  string(REGEX MATCHALL "__wrap_[a-z_][A-Za-z_]*" wraps "${text}")
+  list(TRANSFORM wraps REPLACE "^__wrap_(.+)" "LINKER:--wrap=\\1")
+  target_link_options(ralrun PRIVATE ${wraps})
+endif()

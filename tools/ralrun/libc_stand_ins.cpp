@@ -1,0 +1,54 @@
+// A static glibc brings along whatever any of its functions could call: the dynamic loader,
+// translations, character sets, streams and floating-point printing. The launcher reaches none of
+// that, so the linker's `--wrap=NAME` sends glibc's own references to `__wrap_NAME` below.
+//
+// CMakeLists.txt takes the names from this file. One that a version of glibc lacks has no effect,
+// and tests/image/test_launcher_image.py keeps the launcher's code from calling what is gone.
+
+#include <cstdio>
+#include <cstdlib>
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,cert-*): the linker's
+// names
+#define RAL_UNREACHED(standIn)                                                                     \
+  [[noreturn]] void standIn() {                                                                    \
+    std::abort();                                                                                  \
+  }
+
+extern "C" {
+
+// No library is ever loaded, so start-up need not work out where to look for one.
+void __wrap__dl_init_paths() {}
+void __wrap__dl_init_static_paths() {}
+RAL_UNREACHED(__wrap__dl_fixup)
+RAL_UNREACHED(__wrap__dl_profile_fixup)
+
+// The locale is always "C", in which a message is its own translation.
+const char* __wrap___dcgettext(const char* /*domain*/, const char* message, int /*category*/) {
+  return message;
+}
+
+// There are no streams. Only `malloc_stats` and `malloc_info` would write to one.
+std::FILE* __wrap__IO_list_all = nullptr;
+std::FILE* __wrap_stderr = nullptr;
+RAL_UNREACHED(__wrap_fprintf)
+RAL_UNREACHED(__wrap_fwrite)
+RAL_UNREACHED(__wrap__IO_fputs)
+
+// `strerror` and `inet_ntop` format integers and narrow text, and nothing else.
+RAL_UNREACHED(__wrap___printf_fp)
+RAL_UNREACHED(__wrap___printf_fphex)
+RAL_UNREACHED(__wrap___readonly_area)
+
+// Nothing is converted to or from wide characters. The "C" locale only points at the converters.
+void* __wrap___wcsmbs_gconv_fcts_c[4] = {};
+RAL_UNREACHED(__wrap___wcrtomb)
+RAL_UNREACHED(__wrap___wcsrtombs)
+RAL_UNREACHED(__wrap__IO_wsetb)
+RAL_UNREACHED(__wrap__IO_free_wbackup_area)
+
+// These would abort too, after printing why.
+RAL_UNREACHED(__wrap__IO_vtable_check)
+RAL_UNREACHED(__wrap___assert_fail)
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming,cert-*)
