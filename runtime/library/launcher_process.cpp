@@ -83,8 +83,21 @@ LauncherProcess::LauncherProcess(const OpenedPolicy& policy,
     fail();
 }
 
+Engine LauncherProcess::recheck() {
+  // Forked callers share the channel, and none may take another's answer.
+  while (lockf(complaints_.get(), F_LOCK, 0) != 0)
+    if (errno != EINTR)
+      failSystem("wait for another caller of the sandbox");
+  rechecks_.send(Message{});
+  const std::optional<Message> engine = rechecks_.receive<Message>();
+  check(lockf(complaints_.get(), F_ULOCK, 0), "let other callers use the sandbox");
+  if (!engine)
+    fail();
+  return static_cast<Engine>(engine->value);
+}
+
 void LauncherProcess::end() {
-  if (process_ < 0)
+  if (process_ < 0 || getpid() != owner_)
     return;
   // Not `close`: a child that the caller has forked may hold copies.
   shutdown(rechecks_.fd(), SHUT_RDWR);

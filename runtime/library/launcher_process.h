@@ -3,6 +3,8 @@
 #include "runtime/library/opened_policy.h"
 #include "runtime/linux/system/channel.h"
 
+#include <unistd.h>
+
 namespace ral {
 
 /// A `ralrun --serve` that holds a sandbox. A program of its own makes the namespaces, so the
@@ -16,7 +18,8 @@ public:
   ~LauncherProcess() { end(); }
 
   const Channel& spawns() const { return spawns_; }
-  const Channel& rechecks() const { return rechecks_; }
+  /// Returns once the sandbox has caught up with the host. One thread at a time may call it.
+  Engine recheck();
 
   /// Ends the sandbox if need be, and throws an `Error` with whatever the launcher had to say.
   [[noreturn]] void fail();
@@ -28,6 +31,7 @@ private:
   Channel spawns_;
   Channel rechecks_;
   pid_t process_ = -1;
+  pid_t owner_ = getpid(); ///< A forked copy of this object must not end the sandbox.
 };
 
 } // namespace ral

@@ -24,6 +24,7 @@ struct ralrun_process {
   Channel channel;
   std::mutex waiting;
   std::optional<int> status;
+  pid_t owner = getpid();
 };
 
 namespace {
@@ -168,6 +169,8 @@ int ralrun_process_fd(const ralrun_process* process) {
 
 int ralrun_wait(ralrun_process* process, ralrun_error* error) {
   return guarded(error, -1, [&] {
+    if (getpid() != process->owner)
+      throw Error("only the process that spawned a command can wait for it");
     const std::lock_guard lock(process->waiting);
     if (!process->status) {
       // With no word of its end, it went with its sandbox.
@@ -180,7 +183,7 @@ int ralrun_wait(ralrun_process* process, ralrun_error* error) {
 }
 
 void ralrun_process_close(ralrun_process* process) {
-  if (process && !process->status)
+  if (process && !process->status && getpid() == process->owner)
     ralrun_signal(process, SIGKILL, nullptr);
   delete process;
 }

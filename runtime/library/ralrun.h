@@ -2,7 +2,10 @@
  *
  * Every function may be called from any thread, and none changes the calling process. A function
  * that fails returns NULL or -1 and fills `error`, which may itself be NULL. An object must not be
- * in use by another thread when it is closed. */
+ * in use by another thread when it is closed.
+ *
+ * A sandbox or process belongs to the process that made it, and ends with it. A forked child may
+ * spawn in an inherited sandbox; closing what it inherited frees only its own copy. */
 #ifndef RALRUN_H
 #define RALRUN_H
 

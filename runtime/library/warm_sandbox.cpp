@@ -70,12 +70,8 @@ std::shared_ptr<const Survey> WarmSandbox::bringUpToDate() {
   lock.lock();
   survey = std::make_shared<const Survey>(*policy_);
   // The sandbox masks again by itself, but this command must not start before it has.
-  launcher_.rechecks().send(Message{});
-  const std::optional<Message> engine = launcher_.rechecks().receive<Message>();
-  if (!engine)
-    launcher_.fail();
-  if (const std::optional<Path> changed =
-          survey->outdates(*survey_, static_cast<Engine>(engine->value) == Engine::Native))
+  const Engine engine = launcher_.recheck();
+  if (const std::optional<Path> changed = survey->outdates(*survey_, engine == Engine::Native))
     throw Error(printable(changed->text()) +
                 " has changed since this sandbox was set up\n  close it and open another");
   return survey_ = survey;
@@ -97,12 +93,13 @@ Channel WarmSandbox::spawn(const ralrun_command& request) {
 
   auto [mine, theirs] = Channel::pair();
   descriptors[0] = theirs.fd();
-  if (const std::lock_guard lock(mutex_); !launcher_.spawns().send(command, descriptors)) {
+  if (const std::lock_guard lock(mutex_); !launcher_.spawns().send(Message{}, descriptors)) {
     if (errno == EPIPE || errno == ECONNRESET)
       launcher_.fail();
     failSystem("hand the command to the sandbox");
   }
   theirs.close();
+  mine.send(command);
   const std::optional<Message> outcome = mine.receive<Message>();
   if (!outcome)
     throw Error("the sandbox has ended, or has too many commands running");

@@ -60,12 +60,15 @@ public:
 private:
   bool spawn() {
     std::vector<Descriptor> descriptors;
-    const std::optional<Command> command = requests_.receive<Command>(&descriptors);
-    if (!command)
+    if (!requests_.receive<Message>(&descriptors))
       return false;
     if (descriptors.size() != 4) // Out of descriptors; the requester sees its channel close.
       return true;
     Channel owner(std::move(descriptors.front()));
+    // On a channel of its own, since several processes may be writing to the shared one.
+    const std::optional<Command> command = owner.receive<Command>();
+    if (!command)
+      return true;
 
     Birth birth{Execution(*command, temporaryFolder_), std::span(descriptors).subspan(1)};
     alignas(16) char stack[32768];
