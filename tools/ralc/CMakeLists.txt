@@ -5,8 +5,12 @@ target_link_libraries(ralc PRIVATE ral_frontend ral_lowering_linux ral_lowering_
                       ral_lowering_windows ral_options ral_posix CLI11::CLI11)
 set_property(SOURCE command_line.cpp output/findings.cpp PROPERTY COMPILE_DEFINITIONS
              RAL_VERSION="${PROJECT_VERSION}")
-if(RALC_STATIC AND NOT APPLE)
-  target_link_options(ralc PRIVATE -static LINKER:--gc-sections)
+# Some systems have only shared builds of these, and then ralc is linked dynamically.
+set(shared ${ANTLR_LIBRARY} ${UTF8PROC_LIBRARY} ${LLVM_SUPPORT_LIBRARY})
+list(FILTER shared EXCLUDE REGEX "\\.a$")
+if(RALC_STATIC AND NOT APPLE AND NOT shared)
+  target_link_options(ralc PRIVATE -static LINKER:--gc-sections
+                      LINKER:--wrap=getpwnam_r,--wrap=getpwuid_r) # See no_user_database.cpp.
 endif()
 ral_warnings(ralc)
 ral_precompile(ralc <fmt/format.h> <llvm/ADT/StringExtras.h> <llvm/Support/JSON.h>)
