@@ -56,6 +56,10 @@ std::optional<Place> taggedPlace(const Value& value, std::span<const std::string
       reporter.error(Code::BadMatch, tagExtent(value),
                      "`match stands only in the 'deny' and 'deny-write' of fs",
                      "name a file or a folder here");
+    else if (tag.name == "name")
+      reporter.error(
+          Code::UnknownTag, tagExtent(value), "`name is a program's name, not a place",
+          "for one file of the project write `cwd; to exclude a name at any depth, `match");
     else if (llvm::is_contained(selectorNames(), tag.name))
       reporter.error(Code::UnknownTag, tagExtent(value),
                      "`" + std::string(tag.name) + " is a selector, not a place",

@@ -1,5 +1,6 @@
 #include "ir/passes/vet_links.h"
 
+#include "ir/policy/anchors.h"
 #include "ir/policy/spelling.h"
 #include "ir/rule_kinds.h"
 #include "lowering/binding/bound_policy.h"
@@ -31,12 +32,17 @@ void refuse(const LinkedAllowance& allowance, const Link& link, Policy& policy,
     policy.omissions.push_back({rule.origin, rule.spelling, fault});
     return;
   }
+  // `gitdir and its like have followed the link, and would spell the refused rule again.
+  const Anchors& known = policy.anchors;
+  const auto [anchor, text] =
+      tidiestPlace(defaultAnchors(known[Anchor::Cwd], known[Anchor::Home], known[Anchor::Tempdir]),
+                   policy.target, rule.path);
   // No replacement is offered: applying it unread would finish what the planter began.
   diagnostics.report(Code::PlantedLink, allowance.span, fault,
                      "an earlier launch could have planted the link; if you made it yourself, name "
                      "its target directly: " +
                          std::string(rule.kind == RuleKind::RunDir ? "`dir " : "") +
-                         spellPlace(policy, rule.path));
+                         spellPlace(anchor, text));
 }
 
 } // namespace

@@ -3,7 +3,23 @@
 #include "tools/ralc/output/findings.h"
 #include "tools/ralc/questions.h"
 
+#include "ir/base/error.h"
+#include "lowering/binding/command.h"
+
 namespace ral {
+namespace {
+
+void checkWorkingFolder(const Compilation& compilation, Diagnostics& diagnostics) {
+  const BoundPolicy bound = compilation.bind();
+  try {
+    checkStartingFolder(bound, compilation.directory);
+  } catch (const Error& error) {
+    diagnostics.report(Code::ExcludedWorkingFolder, {}, std::string("a command ") + error.what(),
+                       "narrow the exclusion, or start commands elsewhere with --chdir");
+  }
+}
+
+} // namespace
 
 Status execute(const CheckOptions& options, Console& console) {
   std::vector<std::string> inputs;
@@ -14,6 +30,7 @@ Status execute(const CheckOptions& options, Console& console) {
       inputs = inputsOf(recipe);
       Compilation compilation = compileStack(recipe, console);
       planOf(compilation, console);
+      checkWorkingFolder(compilation, console.diagnostics());
       checkExpectations(recipe, compilation, console.diagnostics());
     }
     console.stopOnErrors();
