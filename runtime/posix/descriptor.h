@@ -38,7 +38,12 @@ Result check(Result result, std::string_view action, std::string_view subject = 
   return result;
 }
 
-std::string readAll(int fd, std::string_view subject);
+/// Throws an `Error` at `limit` bytes. A pipe or a device, which may never end, gets 256 MiB at
+/// most.
+std::string readAll(int fd, std::string_view subject, std::size_t limit = std::size_t{1} << 30U);
+std::string readPath(const std::string& path, std::size_t limit = std::size_t{1} << 30U);
 bool writeAll(int fd, std::string_view bytes);
+/// Throws an `Error` if standard output is full, or is a pipe that nobody reads.
+void printResult(std::string_view bytes);
 
 } // namespace ral

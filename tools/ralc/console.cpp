@@ -1,6 +1,7 @@
 #include "tools/ralc/console.h"
 
 #include "frontend/render_diagnostics.h"
+#include "ir/base/error.h"
 #include "ir/base/text.h"
 #include "ir/diagnostics/suggestion.h"
 #include "runtime/posix/descriptor.h"
@@ -8,7 +9,6 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <cstdlib>
-#include <cstring>
 #include <set>
 #include <unistd.h>
 
@@ -34,8 +34,11 @@ void Console::stopOnErrors() const {
 }
 
 void Console::print(std::string_view result) {
-  if (!writeAll(STDOUT_FILENO, result))
-    fail(Code::CannotWrite, std::string("cannot write standard output: ") + std::strerror(errno));
+  try {
+    printResult(result);
+  } catch (const Error& error) {
+    fail(Code::CannotWrite, error.what());
+  }
 }
 
 void Console::flushDiagnostics() {

@@ -2,12 +2,13 @@
 
 #include "lowering/binding/startup_grants.h"
 #include "lowering/common/verify.h"
+#include "runtime/posix/descriptor.h"
 #include "runtime/posix/live_file_system.h"
 #include "tools/ralc/compilation.h"
 #include "tools/ralc/input/policy_reader.h"
 #include "tools/ralc/output/policy_text.h"
 
-#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/FileSystem.h>
 
 #include <set>
 
@@ -35,8 +36,7 @@ std::map<std::string, std::string> generate(const Compilation& compilation) {
 
 /// As Git may have checked it out on Windows. Null if there is no such file.
 std::shared_ptr<const SourceFile> readCheckedIn(const std::string& path) {
-  const auto file = llvm::MemoryBuffer::getFile(path);
-  return file ? makeSourceFile(path, (*file)->getBuffer()) : nullptr;
+  return llvm::sys::fs::exists(path) ? makeSourceFile(path, readPath(path)) : nullptr;
 }
 
 /// All of a projection that `diff` reads.

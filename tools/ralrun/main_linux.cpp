@@ -32,7 +32,8 @@ int run(std::vector<std::string> arguments) {
   const LaunchOptions options = parseLaunchOptions(arguments);
   if (!options.notice)
     launch(options);
-  return writeAll(STDOUT_FILENO, *options.notice) ? 0 : static_cast<int>(Failure::Setup);
+  printResult(*options.notice);
+  return 0;
 }
 
 } // namespace

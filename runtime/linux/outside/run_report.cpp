@@ -146,8 +146,10 @@ void RunReport::considerFile(const Attempt& attempt) {
 
 void RunReport::write(const std::vector<std::string>& command) const {
   if (!file_) {
-    writeAll(stream_ ? stream_.get() : STDERR_FILENO,
-             stream_ ? refusals_.json(command) : refusals_.summary());
+    if (!stream_)
+      writeAll(STDERR_FILENO, refusals_.summary());
+    else if (!writeAll(stream_.get(), refusals_.json(command)))
+      failSystem("write the report");
     return;
   }
   try {

@@ -89,16 +89,19 @@ Status execute(const BuildOptions& options, Console& console) {
   }
   for (const std::string& output : outputs)
     refuseToOverwrite(inputs, output, console);
+  std::vector<OutputFile> files;
+  std::string rule;
   if (options.depfile) {
     refuseToOverwrite(inputs, *options.depfile, console);
-    writeFile(*options.depfile, formatDepfile(outputs, {inputs.begin(), inputs.end()}, console),
-              console);
+    rule = formatDepfile(outputs, {inputs.begin(), inputs.end()}, console);
+    files.push_back({*options.depfile, rule});
   }
-  for (std::size_t index = 0; index < outputs.size(); ++index) {
-    writeFile(outputs[index], artifacts[index], console);
-    if (ofManifest)
-      console.print(printable(outputs[index]) + "\n");
-  }
+  for (std::size_t index = 0; index < outputs.size(); ++index)
+    files.push_back({outputs[index], artifacts[index]});
+  writeFiles(files, console);
+  if (ofManifest)
+    for (const std::string& output : outputs)
+      console.print(printable(output) + "\n");
   return Status::Yes;
 }
 

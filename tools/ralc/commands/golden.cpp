@@ -77,14 +77,20 @@ std::string formatAsJson(const GoldenComparison& comparison) {
   });
 }
 
-/// Says what it did.
-std::string update(const GoldenMismatch& mismatch, Console& console) {
+void writeGenerated(const std::vector<GoldenMismatch>& mismatches, Console& console) {
+  std::vector<OutputFile> files;
+  for (const GoldenMismatch& mismatch : mismatches)
+    if (mismatch.kind != Kind::Foreign && mismatch.kind != Kind::LeftOver)
+      files.push_back({mismatch.path, mismatch.generated});
+  writeFiles(files, console);
+}
+
+/// Removes the file if it is left over, and says what has become of it.
+std::string settle(const GoldenMismatch& mismatch, Console& console) {
   if (mismatch.kind == Kind::Foreign)
     return formatMismatch(mismatch);
-  if (mismatch.kind != Kind::LeftOver) {
-    writeFile(mismatch.path, mismatch.generated, console);
+  if (mismatch.kind != Kind::LeftOver)
     return "wrote " + printable(mismatch.path) + "\n";
-  }
   if (const std::error_code error = llvm::sys::fs::remove(mismatch.path))
     console.fail(Code::CannotWrite, "cannot remove " + mismatch.path + ": " + error.message());
   return "removed " + printable(mismatch.path) + "\n";
@@ -99,8 +105,9 @@ Status execute(const GoldenOptions& options, Console& console) {
   std::string text;
   bool settled = comparison.mismatches.empty();
   if (options.update && !settled) {
+    writeGenerated(comparison.mismatches, console);
     for (const GoldenMismatch& mismatch : comparison.mismatches)
-      text += update(mismatch, console);
+      text += settle(mismatch, console);
     settled = std::ranges::count(comparison.mismatches, Kind::Foreign, &GoldenMismatch::kind) == 0;
   } else {
     text = formatComparison(comparison, options);

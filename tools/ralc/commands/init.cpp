@@ -3,8 +3,6 @@
 
 #include "runtime/posix/live_file_system.h"
 
-#include <array>
-
 namespace ral {
 namespace {
 
@@ -35,18 +33,15 @@ return [
 ]
 )";
 
-/// The manifest goes last, so that it never names a missing file.
-constexpr std::array<std::pair<const char*, std::string_view>, 2> starters{
-    {{"sandbox/project.ral", profile}, {"ralc.toml", manifest}}};
-
 } // namespace
 
 Status execute(const InitOptions& /*options*/, Console& console) {
+  // The manifest goes last, so that it never names a missing file.
+  const std::vector<OutputFile> starters{{"sandbox/project.ral", profile}, {"ralc.toml", manifest}};
   for (const auto& [path, text] : starters)
     if (LiveFileSystem().status(workingDirectory() / path).kind != FileKind::Absent)
-      console.fail(Code::CannotWrite, std::string(path) + " already exists", "nothing was written");
-  for (const auto& [path, text] : starters)
-    writeFile(path, text, console);
+      console.fail(Code::CannotWrite, path + " already exists", "nothing was written");
+  writeFiles(starters, console);
   console.print("wrote ralc.toml and sandbox/project.ral\n");
   return Status::Yes;
 }

@@ -1,17 +1,19 @@
 #include "tools/ralc/input/artifact_file.h"
 
 #include "ir/base/error.h"
-
-#include <llvm/Support/MemoryBuffer.h>
+#include "runtime/posix/descriptor.h"
 
 namespace ral {
 
 Artifact readArtifact(const std::string& path, Console& console) {
-  const auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file)
-    console.fail(Code::BadArtifact, "cannot read " + path + ": " + file.getError().message());
+  std::string bytes;
   try {
-    return decodeArtifact((*file)->getBuffer());
+    bytes = readPath(path);
+  } catch (const Error& error) {
+    console.fail(Code::BadArtifact, error.what());
+  }
+  try {
+    return decodeArtifact(bytes);
   } catch (const Error& error) {
     console.fail(Code::BadArtifact, "cannot use " + path + ": " + error.what(),
                  "ralc build writes artifacts");

@@ -1,9 +1,11 @@
 #include "tools/ralc/suggest/report.h"
 
 #include "frontend/source_file.h"
+#include "ir/base/error.h"
+#include "runtime/posix/descriptor.h"
 #include "tools/ralc/output/json.h"
 
-#include <llvm/Support/MemoryBuffer.h>
+#include <unistd.h>
 
 namespace ral {
 
@@ -70,10 +72,14 @@ bool nestsTooDeeply(std::string_view text) {
 
 RunReport readReport(const std::string& path, Console& console) {
   const std::string help = "ralc run --report FILE writes one";
-  const auto bytes = llvm::MemoryBuffer::getFileOrSTDIN(path);
-  if (!bytes)
-    console.fail(Code::BadReport, "cannot read " + path + ": " + bytes.getError().message(), help);
-  const auto file = makeSourceFile(path, (*bytes)->getBuffer());
+  constexpr std::size_t limit = std::size_t{64} << 20U;
+  std::shared_ptr<const SourceFile> file;
+  try {
+    file = makeSourceFile(path, path == "-" ? readAll(STDIN_FILENO, "standard input", limit)
+                                            : readPath(path, limit));
+  } catch (const Error& error) {
+    console.fail(Code::BadReport, error.what(), help);
+  }
   if (nestsTooDeeply(file->text))
     console.fail(Code::BadReport, path + " is no report: it nests too deeply", help);
   llvm::Expected<RunReport> report = json::parse<RunReport>(file->text, "report");
