@@ -1,6 +1,8 @@
 // What it costs to start /bin/true in a new sandbox.
 #include "tests/bench/workbench.h"
 
+#include <memory>
+
 namespace ral::bench {
 namespace {
 
@@ -21,10 +23,58 @@ Result strippedSize(const Workbench& bench) {
   return {"ralrun " + showBytes(bytes), "at most 1 MiB", bytes <= mebibyte};
 }
 
-Result absentExclusion(const Workbench& bench) {
+Result supervised(const Workbench& bench) {
   return bench.stopwatch().race(
-      bench.contender("with", bench.ralrun(bench.absentExclusionArtifact())),
-      bench.contender("without", bench.ralrun(bench.standardArtifact())), atMost(1.25), {101, 3});
+      bench.contender("with", bench.ralrun(bench.artifactExcluding("one", "deny: [`cwd .env]"))),
+      bench.contender("without", bench.ralrun(bench.artifactExcluding("none", ""))), atMost(1.25),
+      {101, 3});
+}
+
+/// Launches in a project of its own, in the writable folder, with `deny` as its exclusions.
+Contender inProject(const Workbench& bench, const std::string& name, const std::string& deny) {
+  const std::string project = bench.work() + "/" + name;
+  const std::string profile = bench.path("policies/" + name + ".ral");
+  testing::makeFolder(project);
+  testing::writeFile(profile, "[fs: [write: [`cwd .], deny: [" + deny +
+                                  "]], exec: [allow: [`dir `system]], net: `offline]\n");
+  const auto there = [&](const Words& words) {
+    return std::make_shared<testing::Process>(words, project, bench.environment());
+  };
+  there({bench.program("ralc"), "build", "-o", bench.artifactPath(name), "--base", profile})
+      ->expect();
+  return {name, [launch = there(bench.ralrun(bench.artifactPath(name)))] { launch->expect(); }};
+}
+
+Result patterns(const Workbench& bench) {
+  const std::string project = bench.work() + "/patterns";
+  for (std::size_t index = 0; index < bench.sized(200'000); ++index) {
+    const std::string folder = project + "/" + std::to_string(index / 500);
+    testing::makeFolder(folder);
+    testing::writeFile(folder + "/" + std::to_string(index), "");
+  }
+  std::string deny;
+  for (int index = 0; index < 20; ++index)
+    deny += "`match [under: `cwd ., names: [*.secret" + std::to_string(index) + "]], ";
+  Result result =
+      bench.stopwatch().race(inProject(bench, "patterns", deny),
+                             inProject(bench, "literal", "`cwd .env"), atMost(1.1), {101, 3});
+  testing::removeTree(project);
+  return result;
+}
+
+Result presentExclusions(const Workbench& bench) {
+  const auto excluding = [&](std::size_t count) {
+    const std::string name = "excluding-" + std::to_string(count);
+    std::string deny;
+    for (std::size_t index = 0; index < bench.sized(count); ++index) {
+      const std::string folder = std::to_string(index);
+      testing::makeFolder(bench.work() + "/" + name + "/" + folder);
+      testing::writeFile(bench.work() + "/" + name + "/" + folder + "/.env", "");
+      deny += "`cwd " + folder + "/.env,\n";
+    }
+    return inProject(bench, name, deny);
+  };
+  return bench.stopwatch().race(excluding(2'000), excluding(250), atMost(8), {11, 2});
 }
 
 struct ManyFolders {
@@ -84,7 +134,9 @@ void addLaunchRows(Rows& rows, const Workbench& bench) {
     const Words command = on.ralrun(on.standardArtifact(), {"/bin/true"}, {"--engine", "bwrap"});
     return againstBaseline(on, "ralrun", command, atMost(2));
   });
-  add("absent-exclusion", absentExclusion);
+  add("supervised", supervised);
+  add("patterns", patterns);
+  add("present-exclusions", presentExclusions);
   add("peak-memory", peakMemory);
   add("stripped-size", strippedSize);
   add("folders/1k", thousandFolders);

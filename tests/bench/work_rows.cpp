@@ -50,56 +50,68 @@ Contender building(const Workbench& bench, const std::string& name, const Words&
   return contender;
 }
 
-Contender buildingInside(const Workbench& bench, const std::string& name) {
-  return building(bench, name, bench.ralrun(bench.standardArtifact(), makeCommand));
+/// Which calls the supervisor answers.
+enum class Trapped : unsigned char { Nothing, Writes, Opens };
+
+std::string artifactTrapping(const Workbench& bench, Trapped trapped) {
+  if (trapped == Trapped::Nothing)
+    return bench.artifactExcluding("none", "");
+  return trapped == Trapped::Writes ? bench.artifactExcluding("writes", "deny-write: [`cwd .env]")
+                                    : bench.artifactExcluding("opens", "deny: [`cwd .env]");
 }
 
-Result build(const Workbench& bench) {
-  return bench.stopwatch().race(buildingInside(bench, "inside"),
-                                building(bench, "outside", makeCommand), atMost(1.02), buildEffort);
+Contender buildingInside(const Workbench& bench, const std::string& name, Trapped trapped) {
+  return building(bench, name, bench.ralrun(artifactTrapping(bench, trapped), makeCommand));
 }
 
-Result buildWithAbsentExclusion(const Workbench& bench) {
-  const Words command = bench.ralrun(bench.absentExclusionArtifact(), makeCommand);
-  return bench.stopwatch().race(building(bench, "with", command), buildingInside(bench, "without"),
-                                atMost(1.03), buildEffort);
+Result build(const Workbench& bench, Trapped trapped, Goal goal) {
+  return bench.stopwatch().race(buildingInside(bench, "inside", trapped),
+                                building(bench, "outside", makeCommand), goal, buildEffort);
 }
 
 Result buildWithReport(const Workbench& bench) {
   const std::string report = bench.path("report.json");
-  const Words command = bench.ralrun(bench.standardArtifact(), makeCommand, {"--report", report});
-  Result result = bench.stopwatch().race(
-      building(bench, "with", command), buildingInside(bench, "without"), atMost(1.1), buildEffort);
+  const Words command =
+      bench.ralrun(artifactTrapping(bench, Trapped::Nothing), makeCommand, {"--report", report});
+  Result result = bench.stopwatch().race(building(bench, "with", command),
+                                         buildingInside(bench, "without", Trapped::Nothing),
+                                         atMost(1.1), buildEffort);
   check(unlink(report.c_str()), "find the report", report);
   return result;
 }
 
-Result createFiles(const Workbench& bench) {
-  const std::size_t count = bench.sized(10'000);
-  const std::string allow = "`absolute '" + bench.program("create-files") + "'";
-  const auto creating = [&](const std::string& name, const std::string& artifact) {
-    Contender contender = bench.contender(
-        name, bench.ralrun(artifact, {bench.program("create-files"), std::to_string(count)}));
-    contender.after = [&] {
-      for (std::size_t index = 0; index < count; ++index) {
-        const std::string file = bench.work() + "/new-" + std::to_string(index);
-        check(unlink(file.c_str()), "remove", file);
-      }
+/// `command` fills the folder `made`, with `last` among the rest.
+Result making(const Workbench& bench, const Words& command, const std::string& last, Goal goal) {
+  const std::string made = bench.work() + "/made";
+  testing::makeFolder(made);
+  const auto contender = [&](const std::string& name, const Words& words) {
+    Contender maker = bench.contender(name, words);
+    maker.after = [&] {
+      check(unlink((made + "/" + last).c_str()), "find", last);
+      testing::removeTree(made);
+      testing::makeFolder(made);
     };
-    return contender;
+    return maker;
   };
   return bench.stopwatch().race(
-      creating("with", bench.absentExclusionArtifact(allow)),
-      creating("without", bench.standardArtifact("standard", {.allow = allow})), atMost(1.5),
-      {9, 0});
+      contender("inside", bench.ralrun(artifactTrapping(bench, Trapped::Writes), command)),
+      contender("outside", command), goal, {9, 0});
 }
 
-Result search(const Workbench& bench) {
+Result createFiles(const Workbench& bench, int threads, Goal goal) {
+  const std::size_t count = bench.sized(10'000);
+  return making(bench,
+                {bench.program("create-files"), std::to_string(count), std::to_string(threads)},
+                std::to_string(count - 1), goal);
+}
+
+/// Returns the folder `sources`, which holds small files and one `needle.c`.
+std::string writeSources(const Workbench& bench, std::size_t count) {
   std::string text;
   while (text.size() < 8000)
     text += "int line" + std::to_string(text.size()) + " = next(); // An ordinary line of code.\n";
   const std::string tree = bench.work() + "/sources";
-  for (std::size_t index = 0; index < bench.sized(20'000); ++index) {
+  for (std::size_t index = 0; index < bench.sized(count); ++index) {
     const std::string folder =
         tree + "/" + std::to_string(index / 1000) + "/" + std::to_string(index / 25);
     testing::makeFolder(folder);
@@ -109,11 +121,23 @@ Result search(const Workbench& bench) {
   testing::writeFile(tree + "/needle.c", "needle\n");
   const Descriptor written(check(open(tree.c_str(), O_RDONLY | O_CLOEXEC), "open", tree));
   check(syncfs(written.get()), "flush", tree);
+  return tree;
+}
 
+Result unpack(const Workbench& bench) {
+  const std::string tree = writeSources(bench, 5'000);
+  bench.process({"/usr/bin/tar", "cf", "sources.tar", "sources"}).expect();
+  testing::removeTree(tree);
+  return making(bench, {"/usr/bin/tar", "xf", "sources.tar", "-C", "made"}, "sources/needle.c",
+                atMost(1.6));
+}
+
+Result search(const Workbench& bench, Trapped trapped, Goal goal) {
+  const std::string tree = writeSources(bench, 20'000);
   const Words grep{"/usr/bin/grep", "-r", "needle", "sources"};
   Result result = bench.stopwatch().race(
-      bench.contender("inside", bench.ralrun(bench.standardArtifact(), grep)),
-      bench.contender("outside", grep), atMost(1.05));
+      bench.contender("inside", bench.ralrun(artifactTrapping(bench, trapped), grep)),
+      bench.contender("outside", grep), goal);
   testing::removeTree(tree);
   return result;
 }
@@ -121,11 +145,18 @@ Result search(const Workbench& bench) {
 } // namespace
 
 void addWorkRows(Rows& rows, const Workbench& bench) {
-  rows.push_back({"work/grep", [&] { return search(bench); }});
-  rows.push_back({"work/c++/sandbox", [&] { return build(bench); }});
-  rows.push_back({"work/c++/absent-exclusion", [&] { return buildWithAbsentExclusion(bench); }});
-  rows.push_back({"work/c++/report", [&] { return buildWithReport(bench); }});
-  rows.push_back({"work/create-files/absent-exclusion", [&] { return createFiles(bench); }});
+  const auto add = [&](const std::string& name, auto measure, auto... arguments) {
+    rows.push_back({"work/" + name, [=, &bench] { return measure(bench, arguments...); }});
+  };
+  add("grep/sandbox", search, Trapped::Nothing, atMost(1.05));
+  add("grep/read-exclusion", search, Trapped::Opens, atMost(3));
+  add("c++/sandbox", build, Trapped::Nothing, atMost(1.02));
+  add("c++/write-exclusion", build, Trapped::Writes, atMost(1.03));
+  add("c++/read-exclusion", build, Trapped::Opens, atMost(1.10));
+  add("c++/report", buildWithReport);
+  add("create-files/1-thread", createFiles, 1, atMost(2.2));
+  add("create-files/8-threads", createFiles, 8, atMost(2.5));
+  add("tar", unpack);
 }
 
 } // namespace ral::bench

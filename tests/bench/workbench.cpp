@@ -37,8 +37,13 @@ std::string Workbench::standardArtifact(const std::string& name, const Additions
   return build(name, {"--base", profile});
 }
 
-std::string Workbench::absentExclusionArtifact(const std::string& allow) const {
-  return standardArtifact("absent", {.deny = "`cwd .env", .allow = allow});
+std::string Workbench::artifactExcluding(const std::string& name,
+                                         const std::string& exclusions) const {
+  const std::string profile = path("policies/" + name + ".ral");
+  testing::writeFile(profile, "[fs: [write: [`cwd .], " + exclusions + "], " +
+                                  "exec: [allow: [`dir `system, `absolute '" +
+                                  program("create-files") + "']], net: `offline]\n");
+  return build(name, {"--base", profile});
 }
 
 Words Workbench::ralrun(const std::string& artifact, const Words& command,

@@ -42,8 +42,8 @@ public:
   std::string build(const std::string& name, const Words& policy) const;
   std::string standardArtifact(const std::string& name = "standard",
                                const Additions& additions = {}) const;
-  /// The standard profile, and an exclusion that is absent from the root of the writable folder.
-  std::string absentExclusionArtifact(const std::string& allow = {}) const;
+  /// The standard profile with these `fs` fields in place of its exclusions.
+  std::string artifactExcluding(const std::string& name, const std::string& exclusions) const;
 
   Words ralrun(const std::string& artifact, const Words& command = {"/bin/true"},
                const Words& options = {}) const;

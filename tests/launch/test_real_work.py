@@ -1,4 +1,4 @@
-"""Everyday tools under the `confined` base, with and without an absent exclusion to supervise."""
+"""Everyday tools under the `confined` base, unsupervised and with every open supervised."""
 
 import os
 import shutil
@@ -141,7 +141,7 @@ class Confined(RealWork, SandboxTest):
 
 
 @on_each(users=["user"])
-class WithAbsentExclusion(RealWork, SandboxTest):
+class EveryOpenSupervised(RealWork, SandboxTest):
     def setUp(self):
         super().setUp()
         extension = self.write(self.root / "hide.ral", "return [fs: [deny: [`cwd .env]]]")

@@ -17,9 +17,11 @@ CTRL_C, CTRL_D, CTRL_Z = "\x03", "\x04", "\x1a"
 
 
 class TerminalTest(SandboxTest):
+    hidden = ()  # With any, every open is supervised.
+
     def setUp(self):
         super().setUp()
-        self.build()
+        self.build(deny=self.hidden)
         self.env |= {"TERM": "xterm", "SHELL": "/bin/sh", "PS1": "outer> ",
                      "RUN": shlex.join(map(str, self.launch_line()))}
 
@@ -28,8 +30,7 @@ class TerminalTest(SandboxTest):
         return f"/usr/bin/python3 -I -S -u {self.write('script.py', source).name}"
 
 
-@on_each(engines=ALL_ENGINES, users=OWN_USER)
-class PseudoTerminal(TerminalTest):
+class OnPseudoTerminal:
     def open_terminal(self, *command):
         self.terminal, device = os.openpty()
         self.addCleanup(os.close, self.terminal)
@@ -188,8 +189,7 @@ class PseudoTerminal(TerminalTest):
         self.assertStatusAtPrompt(0)
 
 
-@on_each(users=OWN_USER)
-class UnderTmux(TerminalTest):
+class InTmux:
     def setUp(self):
         super().setUp()
         self.tmux("new-session", "-d", "-x", "100", "-y", "30", "dash", "-i")
@@ -242,10 +242,29 @@ class UnderTmux(TerminalTest):
         self.see("outer>$")
         self.assertEqual((self.project / "notes").read_text(), "first second\n")
 
-    def test_nano_saves_beside_an_absent_exclusion(self):
-        self.build(deny=[".env"])
+    def test_nano_saves_a_file(self):
         self.press("$RUN nano notes", "Enter")
         self.see("GNU nano")
         self.press("typed", "C-s", "C-x")
         self.see("outer>$")
         self.assertEqual((self.project / "notes").read_text(), "typed\n")
+
+
+@on_each(engines=ALL_ENGINES, users=OWN_USER)
+class PseudoTerminal(OnPseudoTerminal, TerminalTest):
+    pass
+
+
+@on_each(engines=ALL_ENGINES, users=OWN_USER)
+class SupervisedPseudoTerminal(OnPseudoTerminal, TerminalTest):
+    hidden = [".env"]
+
+
+@on_each(users=OWN_USER)
+class UnderTmux(InTmux, TerminalTest):
+    pass
+
+
+@on_each(users=OWN_USER)
+class SupervisedUnderTmux(InTmux, TerminalTest):
+    hidden = [".env"]
