@@ -7,7 +7,7 @@ import socket
 import tempfile
 from pathlib import Path
 
-from probe import Gone, buffer, loopback_address
+from probe import NEW_CALLS, Gone, buffer, loopback_address
 from sandbox import EXCLUDED, IMMOVABLE, SYSTEM, UNSEEN, SandboxTest, folder, landlock_abi, on_each
 
 
@@ -19,15 +19,30 @@ class Policies(SandboxTest):
         self.shown = self.write(self.outside / "shown/file", "shown")
         self.secret = self.write(self.outside / "secret", "secret")
 
-    def sandbox(self, may_refuse=False, **rules):
+    def sandbox(self, **rules):
+        """Any refusal fails the test, but for the one that the manual gives for older kernels."""
+        self.build(**rules)
+        if landlock_abi() < 3 and rules.get("write", ".") is not None:
+            self.assertIn("landlock", self.assertNeverStarts().lower())
+            self.skipTest("refused: before ABI 3 Landlock lets any file be truncated")
         try:
-            return super().sandbox(**rules)
+            return self.start()
         except Gone as refusal:
-            # Before ABI 3 Landlock lets any file be truncated, so it can hold no write region.
-            self.assertTrue(may_refuse or landlock_abi() < 3, refusal.errors)
-            self.assertEqual(refusal.status, 125, refusal.errors)
-            self.assertIn("landlock", refusal.errors.lower())
-            return self.skipTest(f"refused, with 125: {refusal.errors.splitlines()[0]}")
+            return self.fail(f"refused, with {refusal.status}: {refusal.errors}")
+
+    def assertCannotProtect(self, name, **rules):
+        with self.sandbox() as box:
+            box.write("plain")
+        self.build(**rules)
+        self.assertIn(f"cannot protect {self.project / name} ", self.assertNeverStarts())
+
+    def test_a_refusal_of_what_is_promised_is_a_failure(self):
+        self.sandbox().process.kill()
+        line = self.launch_line
+        broken = [self.probe, "without", f"{NEW_CALLS['landlock_create_ruleset']}={errno.ENOSYS}"]
+        self.launch_line = lambda *command, options: [*broken, "--", *line(*command)]
+        with self.assertRaisesRegex(self.failureException, "refused, with 125"):
+            self.sandbox()
 
     def test_plain_allowances_are_held(self):
         with self.sandbox(read=[self.shown.parent]) as box:
@@ -69,7 +84,7 @@ class Policies(SandboxTest):
                              signal.SIGCONT)
 
     def test_an_exclusion_in_a_read_only_folder(self):
-        with self.sandbox(may_refuse=True, read=[self.outside], deny=[self.secret]) as box:
+        with self.sandbox(read=[self.outside], deny=[self.secret]) as box:
             self.assertEqual(box.read(self.shown), "shown")
             self.assertFails(EXCLUDED, box.read, self.secret)
             self.write(self.root / "draft", "secret").rename(self.secret)
@@ -77,27 +92,17 @@ class Policies(SandboxTest):
 
     def test_an_exclusion_in_a_writable_folder(self):
         self.write("conf/.env", "secret")
-        with self.sandbox(may_refuse=True, deny=["conf/.env"]) as box:
-            box.write("plain")
-            for action in (box.read, box.write, box.unlink):
-                self.assertFails(EXCLUDED, action, "conf/.env")
-            self.assertFails(IMMOVABLE, box.rename, "conf", "moved")
+        self.assertCannotProtect("conf/.env", deny=["conf/.env"])
 
     def test_an_absent_exclusion(self):
-        with self.sandbox(may_refuse=True, deny=[".env"]) as box:
-            box.write("plain")
-            self.assertFails(EXCLUDED, box.write, ".env")
+        self.assertCannotProtect(".env", deny=[".env"])
 
     def test_deny_write(self):
         self.write("hooks/hook", "hook")
-        with self.sandbox(may_refuse=True, deny_write=["hooks"]) as box:
-            self.assertEqual(box.read("hooks/hook"), "hook")
-            self.assertFails(EXCLUDED, box.write, "hooks/hook")
+        self.assertCannotProtect("hooks", deny_write=["hooks"])
 
     def test_a_base_inside_the_project(self):
-        with self.sandbox(may_refuse=True, path="base.ral") as box:
-            box.write("plain")
-            self.assertFails(EXCLUDED, box.write, "base.ral")
+        self.assertCannotProtect("base.ral", path="base.ral")
 
     def test_a_veto(self):
         with self.sandbox(write=None, run=[SYSTEM, folder(".")], deny_run=["`name echo"]) as box:
@@ -110,7 +115,7 @@ class Policies(SandboxTest):
         refused = (errno.EPERM, errno.EACCES, errno.EAFNOSUPPORT)
         with self.sandbox(write=None) as box:
             box.connect(socket.AF_INET, address)
-        with self.sandbox(may_refuse=True, write=None, more="net: `offline") as box:
+        with self.sandbox(write=None, more="net: `offline") as box:
             self.assertFails(refused, box.connect, socket.AF_INET, address)
             self.assertFails(refused, box.call, "socket", socket.AF_INET, socket.SOCK_DGRAM, 0)
             box.call("socketpair", socket.AF_UNIX, socket.SOCK_STREAM, 0, buffer(8))
