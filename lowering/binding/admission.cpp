@@ -16,15 +16,44 @@ void refuseLinuxOptions(const LaunchOptions& options) {
     throw Error("--detach works only on Linux");
 }
 
-/// With its links unresolved, so that protecting it also keeps them from being repointed.
-Path asWritten(const std::string& native, const LaunchSite& site) {
-  const Target target = site.files.target();
-  if (const std::optional<Path> absolute = Path::parse(native, target))
-    return *absolute;
-  std::string relative = native;
-  if (target == Target::Windows)
-    std::ranges::replace(relative, '\\', '/');
-  return site.directory / relative;
+/// With its links unresolved, so that protecting it also keeps them from being repointed. Nothing
+/// for a name that stands for a descriptor.
+std::optional<Path> asWritten(std::string native, const LaunchSite& site) {
+  const bool windows = site.files.target() == Target::Windows;
+  std::optional<Path> path = windows ? Path::parse(native, Target::Windows) : std::nullopt;
+  if (windows)
+    std::ranges::replace(native, '\\', '/');
+  if (!path)
+    path = (!windows && native.starts_with('/') ? Path() : site.directory) / native;
+  const std::string& text = path->text();
+  if (native.empty() || text.starts_with("/dev/fd/") || text.starts_with("/proc/") ||
+      text == "/dev/stdin")
+    return std::nullopt;
+  return path;
+}
+
+std::vector<Path> ownFiles(const std::string& artifact, const LaunchSite& site) {
+  const bool windows = site.files.target() == Target::Windows;
+  std::vector<Path> files;
+  if (const std::optional<Path> written = asWritten(artifact, site)) {
+    files.push_back(*written);
+    // After a link, `..` leads to another file; and Windows has more ways to write a relative path.
+    if (windows || artifact.find("..") != std::string::npos)
+      if (Path real = Resolver(site.files).resolve(site.directory, artifact).real; real != *written)
+        files.push_back(std::move(real));
+  }
+  const auto addIfPresent = [&](const Path& program) {
+    if (site.files.status(program).kind != FileKind::Absent)
+      files.push_back(program);
+  };
+  if (site.launcher) {
+    files.push_back(*site.launcher);
+    addIfPresent(site.launcher->parent() / (windows ? "ralc.exe" : "ralc"));
+  }
+  if (const std::optional<Path> name = asWritten(site.startedAs, site);
+      name && name != site.launcher)
+    addIfPresent(*name);
+  return files;
 }
 
 } // namespace
@@ -63,23 +92,27 @@ Artifact openArtifact(std::string_view bytes, const LaunchOptions& options, cons
   return artifact;
 }
 
+BoundPolicy bindPolicy(Projection projection, const LaunchOptions& options,
+                       const LaunchSite& site) {
+  return {std::move(projection), site.files, site.fold,
+          ownFiles(options.artifactFd ? "" : options.artifact, site)};
+}
+
+Resolution startingFolder(const BoundPolicy& bound, const LaunchOptions& options,
+                          const Path& directory) {
+  Resolution start = bound.resolver().resolve(directory, options.chdir.value_or("."));
+  if (options.chdir && start.status.kind != FileKind::Folder)
+    throw Error("--chdir '" + printable(*options.chdir) + "' is not a folder");
+  checkStartingFolder(bound, start.real);
+  return start;
+}
+
 Admission admitLaunch(const LaunchOptions& options, std::string_view artifactBytes,
                       const LaunchSite& site) {
   refuseLinuxOptions(options);
   Artifact artifact = openArtifact(artifactBytes, options, site.directory, site.files, site.fold);
-
-  Resolver resolver(site.files);
-  std::vector<Path> ownFiles{site.launcher};
-  if (!options.artifactFd) {
-    ownFiles.push_back(resolver.resolve(site.directory, options.artifact).real);
-    if (Path written = asWritten(options.artifact, site); written != ownFiles.back())
-      ownFiles.push_back(std::move(written));
-  }
-  const Resolution start = resolver.resolve(site.directory, options.chdir.value_or("."));
-  if (start.status.kind != FileKind::Folder)
-    throw Error("--chdir '" + printable(options.chdir.value_or(".")) + "' is not a folder");
-
-  BoundPolicy bound(std::move(artifact.projection), site.files, site.fold, ownFiles);
+  BoundPolicy bound = bindPolicy(std::move(artifact.projection), options, site);
+  const Resolution start = startingFolder(bound, options, site.directory);
   Program program = admitProgram(bound, options.command.front(), start.real);
   return {std::move(artifact.plan), std::move(bound), start.real, std::move(program)};
 }

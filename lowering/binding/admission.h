@@ -7,12 +7,16 @@
 
 namespace ral {
 
-/// What the macOS and Windows launchers know of their machine before they read an artifact.
+// A launch is admitted in four steps: `openArtifact`, `bindPolicy`, `startingFolder` and
+// `admitProgram`. Linux takes them one by one, to begin its sandbox in between.
+
+/// What a launcher knows of its machine before it reads an artifact.
 struct LaunchSite {
   const FileSystem& files;
   Fold fold;
   Path directory;
-  Path launcher;
+  std::optional<Path> launcher; ///< Its real path, where the system tells.
+  std::string startedAs;        ///< The name by which it was started, if that is known.
 };
 
 /// A launch that the policy permits, and that is yet to be confined.
@@ -28,8 +32,15 @@ struct Admission {
 Artifact openArtifact(std::string_view bytes, const LaunchOptions& options, const Path& directory,
                       const FileSystem& files, Fold fold = nullptr);
 
-/// Opens and binds the artifact, then judges the command. Throws an `Error` for a refusal, and for
-/// the options that only Linux can honour.
+/// Binds the policy, and protects the files that decide the rules of the next launch: the artifact,
+/// the launcher, and the compiler beside it. `site.files` must outlive the result.
+BoundPolicy bindPolicy(Projection projection, const LaunchOptions& options, const LaunchSite& site);
+
+/// Where the command starts. Throws an `Error` if that is excluded, or `--chdir` names no folder.
+Resolution startingFolder(const BoundPolicy& bound, const LaunchOptions& options,
+                          const Path& directory);
+
+/// All four steps. Throws an `Error` for a refusal, and for the options that only Linux can honour.
 Admission admitLaunch(const LaunchOptions& options, std::string_view artifactBytes,
                       const LaunchSite& site);
 

@@ -1,7 +1,6 @@
 #include "runtime/library/opened_policy.h"
 
 #include "ir/base/wire.h"
-#include "runtime/linux/outside/own_files.h"
 
 #include <unistd.h>
 
@@ -21,8 +20,8 @@ std::string absolute(const std::string& path) {
 
 Binding::Binding(const OpenedPolicy& policy)
     : files(policy.environment()),
-      bound(policy.projection(), recording(files, observations), nullptr,
-            ownFiles(policy.options().artifact, Path(), policy.launcher())) {
+      bound(bindPolicy(policy.projection(), policy.options(),
+                       {recording(files, observations), nullptr, Path(), policy.launcher()})) {
   files.recordInto(nullptr);
 }
 
