@@ -3,9 +3,10 @@
 #include "ir/base/wire.h"
 #include "lowering/linux/check/fidelity.h"
 #include "lowering/linux/check/model.h"
-#include "lowering/linux/emit/deny_set.h"
 #include "lowering/linux/emit/listing.h"
+#include "lowering/linux/emit/seccomp_listing.h"
 #include "lowering/linux/emit/vetoes.h"
+#include "lowering/linux/plan/deny_set.h"
 
 namespace ral {
 namespace {
@@ -50,9 +51,7 @@ public:
                          "remove it, or exclude `absolute /proc as a whole");
       return std::nullopt;
     }
-    return toWire(LinuxPlan{policy.confines() ? assembleDenySet(policy.arch, policy.offline())
-                                              : seccomp::assemble(policy.arch, {}),
-                            findVetoedFiles(projection, host)});
+    return toWire(LinuxPlan{.vetoed = findVetoedFiles(projection, host)});
   }
 
   std::vector<FidelityNote> fidelity(const BoundPolicy& bound) const override {
@@ -75,11 +74,12 @@ public:
                  : Emitted{formatLines(options)};
     }
     if (format == "seccomp" && raw)
-      return {plan.seccomp, {"this filter holds no `fs` or `exec` rule"}};
+      return {policy.confines() ? assembleDenySet(policy.arch) : seccomp::assemble(policy.arch, {}),
+              {"this filter holds no `fs` or `exec` rule"}};
     if (!policy.confines())
       return {"# The policy restricts nothing, so there is no sandbox.\n"};
     if (format == "seccomp")
-      return {seccompListing(plan.seccomp, policy)};
+      return {seccompListing(policy.arch)};
     return {formatLines(landlockLines(layoutFor(Engine::Native, bound, plan), policy))};
   }
 

@@ -89,7 +89,7 @@ std::string tryEngine(Engine engine) {
                        .rules = {Rule{}}};
   const LiveFileSystem files;
   const BoundPolicy bound(projection, files);
-  const LinuxPlan plan{seccomp::assemble(liveArch(), {})};
+  const LinuxPlan plan;
   Session session(projection, plan, engine);
   session.start(bound, {Task::Probe}, {}, nullptr);
   if (session.wait() != 0)
@@ -128,13 +128,14 @@ int doctor(bool json) {
   if (findings.front().works)
     findings.push_back(attempt("a private /proc", tryProc));
   findings.push_back(attempt("Landlock", tryLandlock));
+  const bool hasLandlock = findings.back().works; // Every base that confines needs it.
   findings.push_back(attempt("seccomp with a supervisor", trySupervision));
 
   bool usable = false;
   for (const Engine engine : {Engine::Native, Engine::Bwrap, Engine::Landlock}) {
     const std::string name(engineNames[static_cast<std::size_t>(engine)]);
     findings.push_back(attempt("engine " + name, [&] { return tryEngine(engine); }));
-    usable |= findings.back().works;
+    usable |= hasLandlock && findings.back().works;
   }
   writeAll(STDOUT_FILENO, json ? asJson(findings, usable) : asText(findings));
   return usable ? 0 : 1;

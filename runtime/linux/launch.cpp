@@ -8,6 +8,7 @@
 #include "runtime/linux/outside/session.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/posix/live_file_system.h"
+#include "runtime/posix/passed_descriptors.h"
 
 #include <csignal>
 #include <memory>
@@ -49,15 +50,22 @@ Artifact readArtifact(const LaunchOptions& options) {
   return artifact;
 }
 
+/// The filter answers a 32-bit call with `SIGSYS`, which a shell passes on as an exit status.
+void explainBadCall(int status) {
+  if (WIFSIGNALED(status) ? WTERMSIG(status) == SIGSYS : WEXITSTATUS(status) == 128 + SIGSYS)
+    writeAll(STDERR_FILENO, "ralrun: bad system call: 32-bit programs end this way, because the "
+                            "sandbox can check only 64-bit calls\n");
+}
+
 /// The sandbox is begun first, so that the kernel makes its namespaces while the policy is bound.
 class Launch {
 public:
-  Launch(const LaunchOptions& options, Artifact artifact, Task task, int spawnRequests = -1,
-         int recheckRequests = -1)
+  Launch(const LaunchOptions& options, Artifact artifact, Task task, std::vector<int> passed = {},
+         int spawnRequests = -1, int recheckRequests = -1)
       : options_(options), plan_(fromWire<LinuxPlan>(artifact.plan)),
         session_(task != Task::Execute || artifact.projection.policy.confines()
                      ? std::make_unique<Session>(artifact.projection, plan_, options.engine,
-                                                 spawnRequests, recheckRequests)
+                                                 std::move(passed), spawnRequests, recheckRequests)
                      : nullptr),
         origin_(workingDirectory()), bound_(std::move(artifact.projection), files_, nullptr,
                                             filesOfThisLauncher(options.artifact, origin_)),
@@ -168,6 +176,7 @@ private:
     // The script that started the launcher should hear of a Ctrl-C that only the command got.
     const bool interrupted = session_->hadTerminal() && WIFSIGNALED(status) &&
                              (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGQUIT);
+    explainBadCall(status);
     writeReport();
     exitLike(status, interrupted);
   }
@@ -192,11 +201,14 @@ private:
 
 void launch(const LaunchOptions& options) {
   Artifact artifact = readArtifact(options);
+  const std::vector<int> passed = artifact.projection.policy.confines() || options.detach
+                                      ? passedDescriptors(options.keptFds, options.command)
+                                      : std::vector<int>();
   if (!options.detach)
-    Launch(options, std::move(artifact), Task::Execute).execute(nullptr);
-  Detachment detachment;
+    Launch(options, std::move(artifact), Task::Execute, passed).execute(nullptr);
+  Detachment detachment(passed);
   try {
-    Launch(options, std::move(artifact), Task::Execute).execute(&detachment);
+    Launch(options, std::move(artifact), Task::Execute, passed).execute(&detachment);
   } catch (const Error& error) {
     if (detachment.fail(error))
       _exit(error.exitStatus());
@@ -205,7 +217,7 @@ void launch(const LaunchOptions& options) {
 }
 
 void serve(const LaunchOptions& options, int spawnRequests, int recheckRequests) {
-  Launch(options, readArtifact(options), Task::Serve, spawnRequests, recheckRequests).serve();
+  Launch(options, readArtifact(options), Task::Serve, {}, spawnRequests, recheckRequests).serve();
 }
 
 void probe(const LaunchOptions& options) {

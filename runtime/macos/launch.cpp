@@ -7,6 +7,7 @@
 #include "runtime/macos/fold.h"
 #include "runtime/posix/descriptor.h"
 #include "runtime/posix/live_file_system.h"
+#include "runtime/posix/passed_descriptors.h"
 
 #include <cerrno>
 #include <climits>
@@ -54,12 +55,13 @@ std::vector<Path> examinedPaths(const Program& program) {
 }
 
 /// An open descriptor stays usable whatever the profile says.
-void withholdDescriptors(const FileSystem& files) {
+void withholdDescriptors(const FileSystem& files, const std::vector<int>& passed) {
   const std::optional<std::vector<FolderEntry>> open = files.list(Path() / "dev/fd");
   if (!open)
     failSystem("list", "/dev/fd");
   for (const FolderEntry& entry : *open)
-    if (const int fd = std::stoi(entry.name); fd > STDERR_FILENO)
+    if (const int fd = std::stoi(entry.name);
+        fd > STDERR_FILENO && std::ranges::count(passed, fd) == 0)
       fcntl(fd, F_SETFD, FD_CLOEXEC); // Fails only for the listing's own, which is closed.
 }
 
@@ -70,11 +72,11 @@ void pointTempdirAtScratch(const BoundPolicy& bound) {
     check(setenv("TMPDIR", anchors[Anchor::Scratch].c_str(), 1), "set TMPDIR");
 }
 
-void confine(const Admission& admission, const FileSystem& files) {
+void confine(const Admission& admission, const FileSystem& files, const std::vector<int>& passed) {
   checkFrozenPaths(admission.bound);
   const std::string profile = profileOf(fromWire<Plan>(admission.plan), admission.bound, foldName,
                                         examinedPaths(admission.program));
-  withholdDescriptors(files);
+  withholdDescriptors(files, passed);
   pointTempdirAtScratch(admission.bound);
   const rlimit noCore{};
   check(setrlimit(RLIMIT_CORE, &noCore), "disable core dumps");
@@ -99,7 +101,7 @@ void launch(const LaunchOptions& options) {
     check(setenv("PWD", admission.directory.c_str(), 1), "set PWD");
   }
   if (admission.bound.policy().confines())
-    confine(admission, files);
+    confine(admission, files, passedDescriptors(options.keptFds, options.command));
 
   std::vector<std::string> command = options.command;
   std::vector<char*> arguments(command.size() + 1);

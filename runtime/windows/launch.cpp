@@ -31,6 +31,8 @@ Identity prepareContainer(const Plan& plan, const BoundPolicy& bound) {
 } // namespace
 
 int launch(const LaunchOptions& options) {
+  if (!options.keptFds.empty())
+    throw Error("--keep-fd does not work on Windows");
   const LiveFileSystem files;
   const LaunchSite site{files, foldName, workingDirectory(), launcherPath()};
   const Admission admission = admitLaunch(options, readArtifact(options, site), site);

@@ -6,7 +6,7 @@ from harness import ProgramTest
 
 AUDIT_NUMBERS = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
 # Since Linux 5.1 a new call has one number on every architecture.
-NEWER_THAN_THE_LIBRARY = {"open_tree_attr": 467}
+NEWER_THAN_THE_LIBRARY = {"open_tree_attr": 467, "listns": 470}
 
 
 class SeccompNumbers(ProgramTest):

@@ -74,6 +74,8 @@ void declare(OptionParser& parser, RunOptions& options) {
       [&options](std::size_t index) { options.engine = engineNames[index]; },
       "How to confine the command");
   parser.value("--chdir", "DIR", options.chdir, "Where the command starts");
+  parser.values("--keep-fd", "N", options.keptFds,
+                "Pass this descriptor to the command; repeatable");
   parser.flag("--detach", options.detach, "Let the command outlive the launcher");
   parser.value("--report", "FILE|-", options.report, "List what the policy refused");
   parser.trailing(options.command);

@@ -37,6 +37,7 @@ struct RunOptions {
   PolicyOptions policy;
   std::optional<std::string> engine, chdir, report;
   bool detach = false;
+  std::vector<std::string> keptFds;
   std::vector<std::string> command;
 };
 

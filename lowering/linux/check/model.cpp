@@ -2,8 +2,8 @@
 
 #include "ir/base/error.h"
 #include "ir/base/text.h"
-#include "lowering/linux/emit/deny_set.h"
 #include "lowering/linux/emit/listing.h"
+#include "lowering/linux/plan/deny_set.h"
 #include "lowering/linux/plan/system_mounts.h"
 
 #include <set>
@@ -151,7 +151,7 @@ private:
       if (line.size() > 2 && line[2] != "allow")
         refused.insert(line.front());
     refusesVsock_ = refused.contains("socket");
-    for (const DeniedCall& call : denySet(host_.arch(), false))
+    for (const DeniedCall& call : denySet(host_.arch()))
       if (!refused.extract(std::string(call.name)))
         throw Error("the seccomp filter lets " + std::string(call.name) + " through");
   }

@@ -2,7 +2,6 @@
 
 #include "ir/base/error.h"
 #include "ir/base/text.h"
-#include "lowering/linux/emit/deny_set.h"
 
 #include <fmt/format.h>
 #include <llvm/Support/JSON.h>
@@ -48,30 +47,6 @@ std::string namesOfRights(std::uint64_t rights) {
     if ((rights & right) != 0)
       present.push_back(name);
   return fmt::to_string(fmt::join(present, ","));
-}
-
-std::string nameOfVerdict(std::uint32_t verdict) {
-  using namespace seccomp;
-  switch (verdict) {
-  case allow:
-    return "allow";
-  case failWith(notPermitted):
-    return "EPERM";
-  case failWith(noSuchCall):
-    return "ENOSYS";
-  case failWith(noSuchFamily):
-    return "EAFNOSUPPORT";
-  default:
-    return fmt::format("{:#x}", verdict);
-  }
-}
-
-std::string nameOfCondition(seccomp::Condition when) {
-  using Test = seccomp::Condition::Test;
-  return when.test == Test::Always
-             ? ""
-             : fmt::format(" if arg{} {} {:#x}", when.argument,
-                           when.test == Test::Equals ? "==" : "&", when.value);
 }
 
 } // namespace
@@ -133,17 +108,6 @@ std::vector<Line> landlockLines(const Layout& layout, const Policy& policy) {
     lines.push_back({"handle", namesOfRights(layout.handledRights)});
   lines.insert(lines.end(), rules.begin(), rules.end());
   return lines;
-}
-
-std::string seccompListing(std::string_view program, const Policy& policy) {
-  const std::uint32_t arch = seccomp::auditNumberOf(policy.arch);
-  std::string text = fmt::format("arch {}\ndefault allow\nother-abi {}\n", nameOf(policy.arch),
-                                 nameOfVerdict(interpret(program, 0, {})));
-  for (const auto& [name, filter, reason] : denySet(policy.arch, policy.offline()))
-    text += fmt::format("{} {} {}{}  # {}\n", name, filter.call,
-                        nameOfVerdict(interpret(program, arch, filter)),
-                        nameOfCondition(filter.when), reason);
-  return text;
 }
 
 } // namespace ral

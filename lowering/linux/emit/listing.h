@@ -15,6 +15,5 @@ std::vector<Line> parseLines(std::string_view text);
 std::vector<Line> landlockLines(const Layout& layout, const Policy& policy);
 
 /// What `program` really answers to each call of the deny-set.
-std::string seccompListing(std::string_view program, const Policy& policy);
 
 } // namespace ral

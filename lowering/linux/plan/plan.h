@@ -12,7 +12,7 @@ struct VetoedFile {
 
 /// What the Linux lowering adds to a projection, whose grants `layOut` turns into mounts.
 struct LinuxPlan {
-  std::string seccomp; ///< A classic BPF program, as the kernel takes it.
+  std::string seccomp; ///< Never read: the first release stored its filter here.
   std::vector<VetoedFile> vetoed;
 };
 

@@ -3,6 +3,7 @@
 #include "ir/base/error.h"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 
 namespace ral::seccomp {
@@ -10,8 +11,6 @@ namespace {
 
 using Program = std::vector<Instruction>;
 using Filters = std::span<const Filter>;
-
-constexpr std::uint32_t x32Bit = 0x40000000;
 
 std::uint8_t jumpOver(const Program& block) {
   if (block.size() > 255)
@@ -32,11 +31,17 @@ Program judgeCall(Filters filters) {
       block.push_back({Instruction::Return, 0, 0, verdict});
       return block;
     }
-    const bool inverted = when.test == Test::NoBit;
     block.push_back({Instruction::Load, 0, 0, argumentsOffset + (8U * when.argument)});
-    block.push_back(
-        {when.test == Test::Equals ? Instruction::JumpIfEqual : Instruction::JumpIfAnyBit, inverted,
-         !inverted, when.value});
+    if (when.test == Test::NoneOf) {
+      for (std::uint32_t rest = when.value; rest != 0; rest &= rest - 1)
+        block.push_back({Instruction::JumpIfEqual, static_cast<std::uint8_t>(std::popcount(rest)),
+                         0, static_cast<std::uint32_t>(std::countr_zero(rest))});
+    } else {
+      const bool inverted = when.test == Test::NoBit;
+      block.push_back(
+          {when.test == Test::Equals ? Instruction::JumpIfEqual : Instruction::JumpIfAnyBit,
+           inverted, !inverted, when.value});
+    }
     block.push_back({Instruction::Return, 0, 0, verdict});
   }
   block.push_back({Instruction::Return, 0, 0, allow});
@@ -77,9 +82,10 @@ std::string assemble(Arch arch, std::vector<Filter> filters) {
   }
 
   Program program{{Instruction::Load, 0, 0, archOffset},
-                  {Instruction::JumpIfEqual, 0, 2, auditNumberOf(arch)},
+                  {Instruction::JumpIfEqual, 1, 0, auditNumberOf(arch)},
+                  {Instruction::Return, 0, 0, killProcess},
                   {Instruction::Load, 0, 0, callOffset},
-                  {Instruction::JumpIfAtLeast, 0, 1, x32Bit},
+                  {Instruction::JumpIfAtLeast, 0, 1, newestReviewedCall + 1}, // And all of x32.
                   {Instruction::Return, 0, 0, failWith(noSuchCall)}};
   append(program, dispatch(calls));
   return {reinterpret_cast<const char*>(program.data()), program.size() * sizeof(Instruction)};

@@ -74,7 +74,8 @@ private:
 
 [[noreturn]] void becomeBubblewrap(const EarlySetup& early, const FinalSetup& setup,
                                    const Path& bubblewrap, bool mountsProc, const Channel& inner) {
-  closeAllExcept({inner.fd(), early.terminal, early.spawnRequests, early.recheckRequests});
+  closeAllExcept({inner.fd(), early.terminal, early.spawnRequests, early.recheckRequests},
+                 early.passed);
   for (const int fd : {inner.fd(), early.terminal, early.spawnRequests, early.recheckRequests})
     if (fd >= 0)
       check(fcntl(fd, F_SETFD, 0), "pass a descriptor to bubblewrap");
@@ -116,6 +117,27 @@ private:
   invocation.execute(bubblewrap);
 }
 
+/// Bubblewrap tells why it failed only in words, and this is the one place that reads them.
+BwrapFailure failureFrom(const Descriptor& output) {
+  using enum BwrapFailure::Cause;
+  check(lseek(output.get(), 0, SEEK_SET), "read bubblewrap's output");
+  const std::string text = readAll(output.get(), "bubblewrap's output");
+  std::string said;
+  for (const std::string_view line : split(text, '\n'))
+    said += (said.empty() ? "" : "\n  ") + printable(line);
+  const auto says = [&](const char* words) { return text.find(words) != std::string::npos; };
+  if (says("Unknown option"))
+    return {said + "\n  this bubblewrap is too old: install 0.10 or later, or one with --bind-fd "
+                   "backported",
+            Lasting};
+  if (says("namespace") || says("uid map"))
+    return {said + "\n  " + adviceOnUserNamespaces(EPERM), Lasting};
+  if (says("mount proc"))
+    return {said, NoProc};
+  return {said.empty() ? "bubblewrap ended without a word" : said,
+          says("bwrap: ") ? SetUp : Lasting};
+}
+
 } // namespace
 
 Path findBubblewrap(const BoundPolicy& bound) {
@@ -138,7 +160,7 @@ Path findBubblewrap(const BoundPolicy& bound) {
 Running startBwrap(const EarlySetup& early, const FinalSetup& setup, const Path& bubblewrap,
                    bool mountsProc) {
   auto [outer, inner] = Channel::pair();
-  Descriptor complaints = memoryFile("bwrap", "");
+  const Descriptor complaints = memoryFile("bwrap", "");
   Entry entry{early};
   rlimit files{};
   check(getrlimit(RLIMIT_NOFILE, &files), "read the limit on open files");
@@ -163,7 +185,12 @@ Running startBwrap(const EarlySetup& early, const FinalSetup& setup, const Path&
   const int streams[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
   if (!outer.send(entry, streams))
     shutdown(outer.fd(), SHUT_WR);
-  return {child, std::move(outer), true, std::move(complaints)};
+  // The first process can release nothing until it has the `FinalSetup`, which is sent only later.
+  if (outer.receive<Message>())
+    return {child, std::move(outer)};
+  shutdown(outer.fd(), SHUT_RDWR);
+  waitFor(child);
+  throw failureFrom(complaints);
 }
 
 void enterFromBwrap(const Channel& launcher, Descriptor hostProc) {
@@ -181,6 +208,8 @@ void enterFromBwrap(const Channel& launcher, Descriptor hostProc) {
   check(getrlimit(RLIMIT_NOFILE, &files), "restore the limit on open files");
   files.rlim_cur = entry->openFiles;
   check(setrlimit(RLIMIT_NOFILE, &files), "restore the limit on open files");
+  if (!launcher.send(Message{}))
+    failSystem("greet the launcher");
   runInit(entry->early, launcher, {.hostProc = std::move(hostProc)});
 }
 

@@ -13,12 +13,24 @@ struct Running {
   pid_t child = -1;
   Channel channel;
   bool hasPidNamespace = true;
-  Descriptor complaints; ///< What bubblewrap has printed.
+};
+
+/// Bubblewrap ended before the sandbox's first process began.
+class BwrapFailure : public EngineFailure {
+public:
+  enum class Cause : std::uint8_t { NoProc, SetUp, Lasting };
+  BwrapFailure(const std::string& message, Cause cause)
+      : EngineFailure(Error(message)), cause_(cause) {}
+  Cause cause() const { return cause_; }
+
+private:
+  Cause cause_;
 };
 
 Running startNative(const EarlySetup& early, const Projection& projection);
 /// `tidyUp` is called, in another process, once all in the sandbox have ended.
 Running startLandlock(const EarlySetup& early, const std::function<void()>& tidyUp);
+/// Returns once the first process is running, or throws a `BwrapFailure`.
 Running startBwrap(const EarlySetup& early, const FinalSetup& setup, const Path& bubblewrap,
                    bool mountsProc);
 

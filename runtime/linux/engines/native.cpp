@@ -54,7 +54,7 @@ Running startNative(const EarlySetup& early, const Projection& projection) {
     writeSetting("/proc/self/uid_map", identityMap(user));
     writeSetting("/proc/self/gid_map", identityMap(group));
   } catch (const Error& error) {
-    inner.send(Message::failure(error));
+    inner.send(Message::engineFailure(error));
     _exit(0);
   }
   runInit(early, inner, {processors, &projection});

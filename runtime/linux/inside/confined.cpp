@@ -1,6 +1,6 @@
 #include "runtime/linux/inside/confined.h"
 
-#include "lowering/linux/plan/seccomp.h"
+#include "lowering/linux/plan/deny_set.h"
 #include "runtime/linux/inside/execution.h"
 #include "runtime/linux/inside/prober.h"
 #include "runtime/linux/inside/spawner.h"
@@ -54,8 +54,8 @@ std::vector<seccomp::Filter> unsharedFilters(const EarlySetup& early) {
   return filters;
 }
 
-void loadFilters(const EarlySetup& early) {
-  loadFilter(early.seccomp);
+void loadFilters(const EarlySetup& early, std::string_view denials) {
+  loadFilter(denials);
   if (early.engine == Engine::Landlock)
     loadFilter(seccomp::assemble(liveArch(), unsharedFilters(early)));
 }
@@ -65,7 +65,7 @@ void loadFilters(const EarlySetup& early) {
 }
 
 Job confine(const EarlySetup& early, const Channel& gate) {
-  closeAllExcept({gate.fd(), early.spawnRequests});
+  closeAllExcept({gate.fd(), early.spawnRequests}, early.passed);
   if (early.engine == Engine::Native)
     makeNamespaces(early.offline);
   if (early.confines) {
@@ -74,13 +74,14 @@ Job confine(const EarlySetup& early, const Channel& gate) {
     renouncePrivileges();
   }
 
+  const std::string denials = assembleDenySet(liveArch());
   std::vector<Descriptor> ruleset;
   std::optional<Job> job = gate.receive<Job>(&ruleset);
   if (!job ||
       !gate.send(Message{}, job->traps.empty() ? Descriptor() : loadNotifyingFilter(job->traps)))
     loseTouch();
   if (early.confines) // While the answer is on its way.
-    loadFilters(early);
+    loadFilters(early, denials);
   const std::optional<Message> release = gate.receive<Message>();
   if (!release || static_cast<std::size_t>(release->value) != ruleset.size())
     loseTouch();

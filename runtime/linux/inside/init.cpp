@@ -30,7 +30,7 @@ public:
 
   /// The command's wait status; nothing if the launcher or the library has gone.
   std::optional<int> run() {
-    setUp();
+    release(prepare());
     for (;;) {
       pollfd polled[] = {{supervisor_ ? supervisor_->fd() : -1, POLLIN, 0},
                          {gate_.fd(), POLLIN, 0},
@@ -58,7 +58,21 @@ public:
   }
 
 private:
-  void setUp() {
+  /// All that comes before the command's release. Returns whether it has been sent a ruleset.
+  bool prepare() {
+    try {
+      return setUp();
+    } catch (const LandlockTooOld&) {
+      throw;
+    } catch (const Error& error) {
+      throw EngineFailure(error);
+    }
+  }
+
+  /// The kernel drops a descriptor that it cannot deliver, so the command is told to expect one.
+  void release(bool hasRuleset) const { tellCommand(Message{Kind::Ready, hasRuleset ? 1 : 0}); }
+
+  bool setUp() {
     startConfined();
     const bool native = early_.engine == Engine::Native;
     if (native)
@@ -97,8 +111,7 @@ private:
     }
     if (final_.takesTerminal)
       tcsetpgrp(early_.terminal, command_);
-    // The kernel drops a descriptor that it cannot deliver, so the command is told to expect one.
-    tellCommand(Message{Kind::Ready, ruleset.descriptor() ? 1 : 0});
+    return static_cast<bool>(ruleset.descriptor());
   }
 
   /// Lays the floor while the launcher decides, and then gives its processor to the command's
@@ -127,6 +140,8 @@ private:
     check(setpgid(command_, command_), "make the command's process group");
     // Only the command may keep its caller's pipes open.
     releaseStreams({STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, launcher_.fd());
+    for (const int fd : early_.passed)
+      close(fd);
     if (early_.spawnRequests >= 0)
       close(early_.spawnRequests);
   }
@@ -240,10 +255,13 @@ void runInit(const EarlySetup& early, const Channel& launcher, Inheritance inher
   };
   try {
     closeAllExcept({launcher.fd(), inheritance.hostProc.get(), early.terminal, early.spawnRequests,
-                    early.recheckRequests});
+                    early.recheckRequests},
+                   early.passed);
 
     Init init(early, launcher, std::move(inheritance));
     leave(Message{Kind::Exited, init.run().value_or(SIGKILL)});
+  } catch (const EngineFailure& error) {
+    leave(Message::engineFailure(error));
   } catch (const Error& error) {
     leave(Message::failure(error));
   } catch (const std::exception& error) {

@@ -29,8 +29,10 @@ struct EarlySetup {
   bool confines = true; ///< False for a warm sandbox of a policy that restricts nothing.
   bool offline = false;
   bool restrictsFs = false;
-  std::string seccomp;
   SignalState signals;
+
+  /// The command's descriptors besides the standard three, under the caller's numbers.
+  std::vector<std::int32_t> passed;
 
   // Inherited descriptors, or -1.
   std::int32_t terminal = -1;
@@ -54,6 +56,13 @@ struct FinalSetup {
   bool takesTerminal = false;
 };
 
+/// An engine has failed, and it is certain that the command was never released. After no other
+/// error may a launch be tried again.
+class EngineFailure : public Error {
+public:
+  explicit EngineFailure(const Error& error) : Error(error) {}
+};
+
 /// What passes between the launcher, the sandbox's first process and the command's process.
 struct Message {
   enum class Kind : std::uint8_t {
@@ -65,7 +74,8 @@ struct Message {
     Ready,
     // Outwards.
     Started,
-    Failed, ///< With the exit status `value`, for the reason `text`.
+    Failed,       ///< With the exit status `value`, for the reason `text`.
+    EngineFailed, ///< The same, for an `EngineFailure`.
     Stopped,
     Resumed,
     Exited,  ///< With the wait status `value`.
@@ -77,6 +87,9 @@ struct Message {
 
   static Message failure(const Error& error) {
     return {Kind::Failed, error.exitStatus(), error.what()};
+  }
+  static Message engineFailure(const Error& error) {
+    return {Kind::EngineFailed, error.exitStatus(), error.what()};
   }
   Error asError() const { return Error(text, static_cast<Failure>(value)); }
 };
@@ -130,8 +143,9 @@ void transfer(Wire& wire, Mount& mount) {
 template <class Wire>
 void transfer(Wire& wire, EarlySetup& early) {
   wire.bounded(early.engine, Engine::Landlock);
-  wire(early.confines, early.offline, early.restrictsFs, early.seccomp, early.signals.blocked,
-       early.signals.ignoresChildren, early.terminal, early.spawnRequests, early.recheckRequests);
+  wire(early.confines, early.offline, early.restrictsFs, early.signals.blocked,
+       early.signals.ignoresChildren, early.signals.asksForTerminal, early.passed, early.terminal,
+       early.spawnRequests, early.recheckRequests);
 }
 
 template <class Wire>

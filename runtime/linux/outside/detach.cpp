@@ -8,7 +8,7 @@
 
 namespace ral {
 
-Detachment::Detachment() {
+Detachment::Detachment(std::span<const int> passed) {
   auto [waiting, detached] = Channel::pair();
   const pid_t child = check(fork(), "start a process");
   if (child > 0) {
@@ -26,7 +26,7 @@ Detachment::Detachment() {
   for (int stream = 0; stream < 3; ++stream)
     if (!S_ISREG(identityAt(stream).mode))
       check(dup2(nothing.get(), stream), "leave the caller's streams");
-  closeAllExcept({caller_.fd(), nothing.get(), waiting.fd()});
+  closeAllExcept({caller_.fd(), nothing.get(), waiting.fd()}, passed);
 }
 
 void Detachment::announce() {

@@ -8,7 +8,8 @@ namespace ral {
 /// that the caller started waits for it to `announce` the command or to fail, and exits likewise.
 class Detachment {
 public:
-  Detachment();
+  /// `passed` are the descriptors to keep for the command.
+  explicit Detachment(std::span<const int> passed);
 
   /// Lets the caller go on. A process that is about to `exec` the command may leave this to `exec`.
   void announce();

@@ -1,6 +1,5 @@
 #include "runtime/linux/outside/monitor.h"
 
-#include "ir/base/text.h"
 #include "runtime/linux/system/calls.h"
 
 #include <cerrno>
@@ -25,16 +24,6 @@ bool orphansAreCollected() {
          "pid:[" + std::to_string(firstPidNamespace) + ']';
 }
 
-std::string complaintOf(const Descriptor& output) {
-  if (!output || lseek(output.get(), 0, SEEK_SET) != 0)
-    return {};
-  std::string complaint;
-  const std::string text = readAll(output.get(), "bubblewrap's output");
-  for (const std::string_view line : split(text, '\n'))
-    complaint += (complaint.empty() ? "" : "\n  ") + printable(line);
-  return complaint;
-}
-
 } // namespace
 
 Monitor::Monitor(Running running, Terminal& terminal)
@@ -56,9 +45,10 @@ std::optional<Message> Monitor::receive() {
   std::optional<Message> message = running_.channel.receive<Message>();
   if (!message) {
     reap();
-    const std::string complaint = complaintOf(running_.complaints);
-    throw Error(complaint.empty() ? "the sandbox's first process was killed" : complaint);
+    throw Error("the sandbox's first process was killed");
   }
+  if (message->kind == Kind::EngineFailed)
+    throw EngineFailure(message->asError());
   if (message->kind == Kind::Failed)
     throw message->asError();
   if (message->kind != Kind::Observed)

@@ -17,7 +17,7 @@ public:
   Monitor& operator=(const Monitor&) = delete;
   ~Monitor();
 
-  /// Throws an `Error` if the command did not start. Signals wait until it has.
+  /// Throws an `Error` unless the command is known to have started. Signals wait until then.
   void start(const FinalSetup& setup, Listener listener);
   /// The command's wait status, once everything in the sandbox has ended.
   int awaitExit();

@@ -4,7 +4,6 @@
 #include "runtime/linux/supervisor/traps.h"
 #include "runtime/linux/system/calls.h"
 
-#include <cerrno>
 #include <unistd.h>
 
 namespace ral {
@@ -20,8 +19,9 @@ std::optional<Path> pathOfStream(int stream) {
 }
 
 /// Lets `/dev/stdout` and its like be opened as the streams already are.
-void allowStreams(Layout& layout) {
-  for (int stream = 0; stream < 3; ++stream) {
+void allowStreams(Layout& layout, std::vector<int> streams) {
+  streams.insert(streams.end(), {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO});
+  for (const int stream : streams) {
     const int flags = fcntl(stream, F_GETFL);
     const int mode = flags & O_ACCMODE;
     if (const std::optional<Path> path = pathOfStream(stream); path && (flags & O_PATH) == 0)
@@ -49,23 +49,20 @@ std::string writableTemporaryFolder(const BoundPolicy& bound, const Layout& layo
   return usable ? "/tmp" : "/dev/shm";
 }
 
-bool mentions(const Error& error, std::string_view words) {
-  return std::string_view(error.what()).find(words) != std::string_view::npos;
-}
-
 } // namespace
 
 Session::Session(const Projection& projection, const LinuxPlan& plan, Engine engine,
-                 int spawnRequests, int recheckRequests)
+                 std::vector<int> passed, int spawnRequests, int recheckRequests)
     : plan_(plan), choice_(projection.policy.confines() ? engine : Engine::Landlock),
       early_{.confines = projection.policy.confines(),
              .offline = projection.policy.offline(),
              .restrictsFs = projection.policy.restrictsFs,
-             .seccomp = plan.seccomp,
              .signals = SignalState::takeOver(),
+             .passed = std::move(passed),
              .spawnRequests = spawnRequests,
              .recheckRequests = recheckRequests} {
   early_.terminal = terminal_.fd();
+  early_.signals.asksForTerminal = terminal_.mustBeAskedFor();
   if (choice_ != Engine::Auto && choice_ != Engine::Native)
     return;
   try {
@@ -103,15 +100,15 @@ void Session::runNative() {
   prepare(Engine::Native);
   try {
     if (nativeFailure_)
-      throw Error(*nativeFailure_);
+      throw EngineFailure(*nativeFailure_);
     run();
-  } catch (const Error& native) {
-    if (choice_ == Engine::Native || native.exitStatus() != static_cast<int>(Failure::Setup))
+  } catch (const EngineFailure& native) {
+    if (choice_ == Engine::Native)
       throw;
     try {
       runBubblewrap();
     } catch (const Error& bwrap) {
-      if (bwrap.exitStatus() != native.exitStatus() || mentions(bwrap, native.what()))
+      if (bwrap.exitStatus() != native.exitStatus())
         throw;
       throw Error(std::string("no engine can hold this policy here\nnative: ") + native.what() +
                   "\nbwrap: " + bwrap.what() +
@@ -135,7 +132,7 @@ void Session::prepare(Engine engine) {
     final_.job.temporaryFolder = writableTemporaryFolder(*bound_, final_.layout);
     return;
   }
-  allowStreams(final_.layout);
+  allowStreams(final_.layout, early_.passed);
   const Path& folder = scratch_.emplace().path();
   const bool runs = (bound_->privateScratch() & Grant::RunDir) != 0;
   final_.layout.landlockRules.push_back(
@@ -158,6 +155,8 @@ void Session::run() {
   // The library learns that the sandbox has ended when the last copy of these closes.
   for (const int fd : {early_.spawnRequests, early_.recheckRequests})
     Descriptor(fd).close();
+  for (const int fd : early_.passed) // Only the command may keep its caller's pipes open.
+    close(fd);
 }
 
 void Session::runBubblewrap() {
@@ -169,15 +168,11 @@ void Session::runBubblewrap() {
       monitor_.emplace(startBwrap(early_, final_, bubblewrap, mountsProc), terminal_);
       run();
       return;
-    } catch (const Error& error) {
-      if (mentions(error, "Unknown option"))
-        throw Error(std::string(error.what()) + "\n  this bubblewrap is too old: install 0.10 or "
-                                                "later, or one with --bind-fd backported");
-      if (mentions(error, "namespace") || mentions(error, "uid map"))
-        throw Error(error.what() + ("\n  " + adviceOnUserNamespaces(EPERM)));
+    } catch (const BwrapFailure& failure) {
+      using enum BwrapFailure::Cause;
       // Bubblewrap gives up if an entry of a folder that is shown entry by entry goes meanwhile.
-      const bool raced = !final_.layout.snapshots.empty() && mentions(error, "bwrap: ");
-      if (mountsProc && mentions(error, "mount proc"))
+      const bool raced = !final_.layout.snapshots.empty() && failure.cause() == SetUp;
+      if (mountsProc && failure.cause() == NoProc)
         mountsProc = false;
       else if (!raced || attempt >= mostAttempts)
         throw;

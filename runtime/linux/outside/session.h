@@ -9,10 +9,10 @@ namespace ral {
 /// One sandbox from the choice of its engine to the end of its command.
 class Session {
 public:
-  /// Sets the engine going, as far as it can before the policy is bound. The descriptors are those
-  /// of a warm sandbox.
+  /// Sets the engine going, as far as it can before the policy is bound. `passed` are for the
+  /// command; the other descriptors are those of a warm sandbox.
   Session(const Projection& projection, const LinuxPlan& plan, Engine engine,
-          int spawnRequests = -1, int recheckRequests = -1);
+          std::vector<int> passed = {}, int spawnRequests = -1, int recheckRequests = -1);
 
   /// Tries the engines that were asked for until one holds the whole policy. Throws an `Error` with
   /// each one's reason if none does. `report` may be null.

@@ -17,6 +17,8 @@ public:
   /// pipeline or a script, which may need the terminal too, so unless it is a job of its own the
   /// command gets the terminal only once it has asked.
   bool shouldLend() const { return wanted_ && isOurs(); }
+  /// Whether the command starts in the background of a terminal that it would have had unconfined.
+  bool mustBeAskedFor() const { return wasOurs_ && !wanted_; }
   void noteAsked() { wanted_ = true; }
   void noteLent() { lent_ = true; }
 

@@ -60,8 +60,9 @@ int waitFor(pid_t child) {
   return status;
 }
 
-void closeAllExcept(std::initializer_list<int> kept) {
+void closeAllExcept(std::initializer_list<int> kept, std::span<const int> passed) {
   std::vector<int> sorted(kept);
+  sorted.insert(sorted.end(), passed.begin(), passed.end());
   std::ranges::sort(sorted);
   unsigned next = 3;
   for (const int fd : sorted) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <fcntl.h>
 #include <initializer_list>
+#include <span>
 #include <sys/types.h>
 
 namespace ral {
@@ -37,8 +38,8 @@ pid_t forkWith(unsigned long flags);
 /// The status that `waitpid` gives.
 int waitFor(pid_t child);
 
-/// Closes every descriptor but the standard three and `kept`, where -1 stands for none.
-void closeAllExcept(std::initializer_list<int> kept);
+/// Closes every descriptor but the standard three and those listed, where -1 stands for none.
+void closeAllExcept(std::initializer_list<int> kept, std::span<const int> passed = {});
 
 /// Lets go of the files behind `streams`, which then refer to `standIn`, so that nothing opened
 /// later takes their numbers.

@@ -40,15 +40,20 @@ int landlockAbi() {
 Ruleset::Ruleset(const Layout& layout) {
   const int abi = landlockAbi();
   const std::uint64_t hardening = landlock::resolveUnix | landlock::refer;
-  if (abi == 0 && (layout.handledRights & ~hardening) != 0)
-    throw Error(
+  // Under ABI 1, any rule on files makes every move or link from one folder to another fail.
+  if (abi < 2 && (layout.handledRights & ~hardening) != 0)
+    throw LandlockTooOld(
         std::string("this policy needs Landlock to ") +
         ((layout.handledRights & landlock::execute) != 0 ? "limit what runs" : "guard files") +
-        ", and this kernel offers none\n  use Linux 5.13 or later, with `landlock` in "
-        "the lsm= boot option");
+        (abi == 0 ? ", and this kernel offers none"
+                  : ", and this kernel's (ABI 1) would stop every move between folders") +
+        "\n  use Linux 5.19 or later" +
+        (abi == 0 ? ", with `landlock` in the lsm= boot option"
+                  : "; on Ubuntu 22.04, install linux-generic-hwe-22.04"));
   if (abi < 3 && (layout.handledRights & landlock::truncate) != 0)
-    throw Error("the landlock engine cannot stop truncation before Linux 6.2\n  use another "
-                "engine, or a newer kernel");
+    throw LandlockTooOld(
+        "the landlock engine cannot stop truncation before Linux 6.2\n  use another "
+        "engine, or a newer kernel");
 
   handled_ = layout.handledRights & ~rightsUnknownTo(abi);
   if ((handled_ & ~landlock::refer) == 0)

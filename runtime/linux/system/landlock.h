@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/base/error.h"
 #include "lowering/linux/plan/layout.h"
 #include "runtime/posix/descriptor.h"
 
@@ -7,6 +8,12 @@ namespace ral {
 
 /// 0 where the kernel has no Landlock, or has it switched off.
 int landlockAbi();
+
+/// The kernel's Landlock cannot hold the policy, so it is no use trying another engine.
+class LandlockTooOld : public Error {
+public:
+  using Error::Error;
+};
 
 /// The kernel's form of a layout's Landlock rules.
 class Ruleset {

@@ -24,7 +24,13 @@ SignalState SignalState::takeOver() {
 void SignalState::restore() const {
   if (ignoresChildren)
     signal(SIGCHLD, SIG_IGN);
-  maskSignals(blocked);
+  SignalSet mask = blocked;
+  if (asksForTerminal)
+    for (const int number : {SIGTTIN, SIGTTOU}) {
+      signal(number, SIG_DFL);
+      mask &= ~setOf(number);
+    }
+  maskSignals(mask);
 }
 
 SignalQueue::SignalQueue()

@@ -21,6 +21,9 @@ SignalSet maskSignals(SignalSet blocked);
 struct SignalState {
   SignalSet blocked = 0;
   bool ignoresChildren = false;
+  /// The command asks for the terminal by being stopped, so it must not inherit `SIGTTIN` and
+  /// `SIGTTOU` ignored or blocked, as tmux and a shell's `$(...)` leave them.
+  bool asksForTerminal = false;
 
   /// Blocks every signal, and makes children waitable.
   static SignalState takeOver();

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "lowering/linux/plan/seccomp.h"
+
+namespace ral {
+
+/// One row of the filter that every confined command runs under.
+struct DeniedCall {
+  enum class Reason : std::uint8_t {
+    Mounting,
+    Namespaces,
+    Machine,
+    Surface,
+    Keyrings,
+    Rings,
+    Typing,
+    UnreadableFlags,
+    NoPath,
+    Starving,
+    KernelLog,
+    RareFamily
+  };
+  std::string_view name;
+  seccomp::Filter filter;
+  Reason reason;
+};
+
+/// In the order of their names.
+std::vector<DeniedCall> denySet(Arch arch);
+/// The launcher calls this itself, so that a stored artifact gets the guards added since.
+std::string assembleDenySet(Arch arch);
+
+} // namespace ral
