@@ -4,6 +4,7 @@ Each file in stored/ was written by the release that its name gives, from stored
 stock hosts. Add to them; never write them again.
 """
 
+import errno
 import platform
 from pathlib import Path
 
@@ -36,3 +37,10 @@ class StoredArtifacts(ProgramTest):
             result = self.ralrun("--cwd", ".", artifact, "--", "sh", "-c", "echo ran >notes; cat notes .env",
                                  status=1)
             self.assertEqual(result.stdout, "ran\n")
+
+    def test_the_linux_ones_get_todays_filter(self):
+        artifact = STORED / f"0.1.0.linux-{platform.machine()}.ralx"
+        # The kernel would say EINVAL of this type of socket.
+        script = "socket(my $s, $_, 0x70, 0) or print $! + 0, ' ' for 2, 38"
+        result = self.ralrun("--cwd", ".", artifact, "--", "perl", "-e", script)
+        self.assertEqual(result.stdout, f"{errno.EINVAL} {errno.EAFNOSUPPORT} ")

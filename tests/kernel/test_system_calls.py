@@ -3,9 +3,10 @@
 import errno
 import platform
 import signal
+import socket
 import termios
 
-from probe import AT_FDCWD, CLONE_NEWUSER
+from probe import AT_FDCWD, CLONE_NEWUSER, buffer
 from sandbox import ENGINES, SandboxTest, on_each
 
 FILTERED = (errno.EPERM, errno.ENOSYS)
@@ -26,6 +27,7 @@ DENIED = {
     "io_uring_setup": (0, 0), "io_uring_enter": (-1, 0, 0, 0, 0, 0),
     "io_uring_register": (-1, 0, 0, 0),
 }
+COMMON_FAMILIES = {socket.AF_UNIX, socket.AF_INET, socket.AF_INET6, socket.AF_NETLINK}
 I386 = {"getpid": 20, "ioctl": 54, "keyctl": 288, "unshare": 310}
 
 
@@ -73,3 +75,26 @@ class Filter(SandboxTest):
         with self.sandbox(write=None) as box:
             trace_me = 0
             box.call("forked ptrace", trace_me, 0, 0, 0)
+
+    def test_only_the_common_socket_families_open(self):
+        with self.sandbox(write=None) as box:
+            box.call("socket", socket.AF_UNIX, socket.SOCK_STREAM, 0)
+            box.call("socket", socket.AF_INET, socket.SOCK_STREAM, 0)
+            box.call("socket", socket.AF_NETLINK, socket.SOCK_RAW, 0)
+            box.call("socketpair", socket.AF_UNIX, socket.SOCK_STREAM, 0, buffer(8))
+            # The kernel would say EINVAL of this type, whether or not it has the family.
+            bad_type = 0x70
+            self.assertFails((errno.EINVAL,), box.call, "socket", socket.AF_INET6, bad_type, 0)
+            for family in {*range(64), socket.AF_ALG | 1 << 32} - COMMON_FAMILIES:
+                self.assertFails((errno.EAFNOSUPPORT,), box.call, "socket", family, bad_type, 0)
+                self.assertFails((errno.EAFNOSUPPORT,), box.call, "socketpair", family, bad_type, 0, buffer(8))
+
+    def test_calls_newer_than_the_review_do_not_exist(self):
+        fchroot = "472"
+        with self.unconfined() as control, self.sandbox(write=None) as box:
+            self.assertFails((errno.EBADF,), box.call, "pidfd_getfd", -1, 0, 0)
+            self.assertFails((errno.ENOSYS,), box.call, fchroot, -1, -1)
+            with self.assertRaises(OSError) as outside:
+                control.call(fchroot, -1, -1)
+        if outside.exception.errno == errno.ENOSYS:
+            self.skipTest("this kernel has no newer call")

@@ -7,14 +7,17 @@ import re
 import unittest
 from pathlib import Path
 
+from probe import CREATE
 from sandbox import OWN_USER, on_each
-from whole_policy import WholePolicyTest
+from whole_policy import WholePolicyTest, opening
 
 # Calls that cannot fail, and those that only libc's own start-up and allocator make.
 SPARED = {"close", "exit", "exit_group", "getegid", "geteuid", "getgid", "getpgrp", "getpid",
           "getppid", "gettid", "getuid", "rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "umask",
           "arch_prctl", "brk", "futex", "mprotect", "munmap", "rseq", "set_robust_list",
           "set_tid_address"}
+# With these the launcher's processes wait for one another, even as the command, fully confined, starts.
+NEWS = {"poll", "wait4", "waitid", "recvmsg", "recvfrom", "sendmsg"}
 
 
 def call_names():
@@ -22,29 +25,66 @@ def call_names():
     return {number: name for name, number in re.findall(r"__NR_(\w+) (\d+)", header)}
 
 
-@on_each(users=OWN_USER)
 @unittest.skipUnless(platform.machine() == "x86_64", "the probe injects faults only on x86-64")
-class FailingCalls(WholePolicyTest):
+class Sweep(WholePolicyTest):
     def attempt_with_fault(self, number, nth):
         log = self.root / "calls"
         reason = self.attempt(self.probe, "fault", log, self.launcher, number, str(nth),
                               str(errno.ENOMEM))
-        return reason, log.read_text().split()
+        events = log.read_text().split()
+        self.assertLessEqual(events.count("started"), 1, "the command started twice")
+        return reason, events
 
-    def test_the_policy_is_held_or_nothing_starts(self):
+    def sweep(self, thorough=False):
+        """Unless `thorough`, only the last call of each kind fails, besides all that carry news."""
         reason, calls = self.attempt_with_fault("0", 0)
         self.assertIsNone(reason)
+        calls.remove("started")
         names, refusals, injected = call_names(), collections.Counter(), 0
         for number, count in collections.Counter(calls).items():
             name = names.get(number, number)
             # The last execve is the command's own.
             self.refusals = (125, 126) if name.startswith("execve") else (125,)
-            # The launcher may wait for news, or be sent it, just as the command, fully confined, starts.
-            self.may_stop_midway = name in ("poll", "wait4", "waitid", "recvmsg", "recvfrom", "sendmsg")
-            for nth in range(1, 1 if name in SPARED else count + 1):
+            self.may_stop_midway = name in NEWS
+            first = 1 if thorough or name in NEWS else count
+            for nth in () if name in SPARED else range(first, count + 1):
                 with self.subTest(call=name, nth=nth):
                     reason, log = self.attempt_with_fault(number, nth)
                     injected += "injected" in log
                     refusals[name] += reason is not None
         print(f"{injected} faults injected, {refusals.total()} launches refused")
-        self.assertGreater(refusals["landlock_restrict_self"], 0)
+        self.assertGreater(refusals["seccomp"], 0)
+        return refusals
+
+
+@on_each(users=OWN_USER)
+class EveryCall(Sweep):
+    def test_the_policy_is_held_or_nothing_starts(self):
+        self.assertGreater(self.sweep(thorough=True)["landlock_restrict_self"], 0)
+
+
+@on_each(engines=["auto"], users=OWN_USER)
+class ShapesOfPolicy(Sweep):
+    """With a second engine to fall back on."""
+
+    def expect(self, allowed, refused):
+        self.allowed = lambda: allowed
+        self.refused = lambda: refused
+
+    def test_every_mechanism(self):
+        self.sweep()
+
+    def test_files_alone(self):
+        self.build(read=[self.probe], run=None)
+        self.expect([opening("new", CREATE)], [opening(self.outside / "hidden")])
+        self.sweep()
+
+    def test_programs_alone(self):
+        self.build(write=None)
+        self.expect([opening(self.outside / "hidden"), ("spawn", "/usr/bin/true")], [("spawn", "./unlisted")])
+        self.sweep()
+
+    def test_the_network_alone(self):
+        self.build(write=None, run=None, more="net: `offline")
+        self.expect(self.allowed(), self.refused()[:1])
+        self.sweep()

@@ -1,6 +1,7 @@
 """Hosts that lack a mechanism, made from namespaces and filters for the test's children alone."""
 
 import errno
+import platform
 import shutil
 
 from harness import RALC
@@ -37,6 +38,13 @@ class LackingHost(WholePolicyTest):
     def replace_bubblewrap(self, content, mode):
         self.binds.append((self.write(self.root / "bwrap", content, mode), shutil.which("bwrap")))
 
+    def with_landlock_abi_1(self):
+        """The first question about Landlock's version is answered 1."""
+        if platform.machine() != "x86_64":
+            self.skipTest("the probe changes answers only on x86-64")
+        return [self.probe, "fault", self.root / "calls", self.launcher,
+                str(NEW_CALLS["landlock_create_ruleset"]), "1", "-1"]
+
     def cover_part_of_proc(self):
         """As containers do; the kernel then refuses to mount a fresh /proc."""
         self.binds.append(("/dev/null", "/proc/cmdline"))
@@ -65,6 +73,11 @@ class Launches(LackingHost):
     def test_no_landlock(self):
         for rules in (NO_LANDLOCK, LANDLOCK_SWITCHED_OFF):
             self.assertRefused(LANDLOCK, self.without(*rules))
+
+    def test_a_landlock_that_would_stop_moves(self):
+        if self.uid != 0:
+            self.skipTest("only root can see which program the sandbox's first process runs")
+        self.assertRefused("ABI 1.*\n.*5.19", self.with_landlock_abi_1())
 
     def test_a_failed_question_does_not_pass_for_a_kernel_without_landlock(self):
         self.build(run=None)
@@ -148,6 +161,10 @@ class Doctor(LackingHost):
     def test_it_tells_absent_landlock_from_landlock_switched_off(self):
         self.assertRegex(self.news(self.without(*NO_LANDLOCK), None), LANDLOCK)
         self.assertRegex(self.news(self.without(*LANDLOCK_SWITCHED_OFF), None), "(?i)lsm")
+
+    def test_it_fails_a_landlock_that_would_stop_moves(self):
+        report = self.execute(*self.with_landlock_abi_1(), self.launcher, "--doctor", status=1).stdout
+        self.assertRegex(report, "FAILED +Landlock.*ABI 1")
 
     def test_it_names_an_absent_bubblewrap(self):
         self.replace_bubblewrap("", 0o644)

@@ -249,6 +249,19 @@ class InTmux:
         self.see("outer>$")
         self.assertEqual((self.project / "notes").read_text(), "typed\n")
 
+    def test_a_window_s_own_script_lends_the_terminal(self):
+        """tmux starts it with SIGTTIN and SIGTTOU ignored."""
+        self.write("ask", "echo ready; read line; echo got $line")
+        for wrapper in ("", "env --default-signal --block-signal=TTIN,TTOU"):
+            self.tmux("new-window", f"{wrapper} $RUN sh ask; {wrapper} $RUN vim.tiny -u NONE -N notes; "
+                                    "echo ended; read last; echo then $last; sleep 600")
+            self.see("^ready")
+            self.press("typed", "Enter")
+            self.see(r'"notes" \[New')
+            self.press(":q", "Enter")
+            self.see("(?s)got typed.*ended")
+            self.press("more", "Enter")
+            self.see("then more")
 
 @on_each(engines=ALL_ENGINES, users=OWN_USER)
 class PseudoTerminal(OnPseudoTerminal, TerminalTest):

@@ -14,6 +14,4 @@ std::vector<Line> parseLines(std::string_view text);
 /// What the launcher adds to the mounts on the native engine.
 std::vector<Line> landlockLines(const Layout& layout, const Policy& policy);
 
-/// What `program` really answers to each call of the deny-set.
-
 } // namespace ral

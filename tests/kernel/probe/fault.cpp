@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <sys/ptrace.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/user.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -47,7 +48,10 @@ struct Injector {
       registers.rax = -error;
       ptrace(PTRACE_SETREGS, process, nullptr, &registers);
     }
-    if (stop.op != PTRACE_SYSCALL_INFO_ENTRY || commandStarted || !runs(process, launcher))
+    // The news that the command has started can be lost too.
+    const bool isNews = registers.orig_rax == SYS_sendmsg || registers.orig_rax == SYS_recvmsg;
+    if (stop.op != PTRACE_SYSCALL_INFO_ENTRY || (commandStarted && !isNews) ||
+        !runs(process, launcher))
       return;
     std::fprintf(log, "%llu\n", registers.orig_rax);
     if (registers.orig_rax != number || --callsLeft != 0)
@@ -61,8 +65,10 @@ struct Injector {
   /// Returns the signal to pass on.
   long atStop(pid_t process, int status) {
     const int event = status >> 16;
-    if (event == PTRACE_EVENT_EXEC && runs(process, "/proc/self/exe"))
+    if (event == PTRACE_EVENT_EXEC && runs(process, "/proc/self/exe")) {
       commandStarted = true;
+      std::fprintf(log, "started\n");
+    }
     if (WSTOPSIG(status) != (SIGTRAP | 0x80))
       return event == 0 ? WSTOPSIG(status) : 0;
     atCall(process);
