@@ -137,7 +137,7 @@ int doctor(bool json) {
     findings.push_back(attempt("engine " + name, [&] { return tryEngine(engine); }));
     usable |= hasLandlock && findings.back().works;
   }
-  writeAll(STDOUT_FILENO, json ? asJson(findings, usable) : asText(findings));
+  printResult(json ? asJson(findings, usable) : asText(findings));
   return usable ? 0 : 1;
 }
 

@@ -86,7 +86,7 @@ class StandardOutput(ProgramTest):
             self.addCleanup(os.close, stream)
             for *command, status in [(RALC, "host", 2), (RALC, "--help", 2),
                                      (RALC, "build", "--base", "minimal", "-o", "-", 2),
-                                     (RALRUN, "--help", 125)]:
+                                     (RALRUN, "--help", 125), (RALRUN, "--doctor", 125)]:
                 with self.subTest(command=command, cause=cause):
                     result = self.execute(*command, status=status, capture_output=False,
                                           stdout=stream, stderr=subprocess.PIPE)

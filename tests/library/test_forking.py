@@ -49,3 +49,23 @@ class Forking(LibraryTest):
         self.join(*[forked(spawn) for _ in range(4)])
         self.assertEqual(self.output(sandbox, "echo", "alive"), "alive\n")
 
+    def test_a_surviving_child_does_not_keep_the_sandbox(self):
+        policy = self.open()
+        output, commands_end = os.pipe()
+        survivors_end, release = os.pipe()
+        self.addCleanup(os.close, output)
+        self.addCleanup(os.close, release)
+
+        def own():
+            os.close(release)
+            sandbox = Sandbox(policy)
+            command = sandbox.spawn(["sleep", "60"], streams=[commands_end] * 3)
+            os.close(commands_end)
+            forked(lambda: os.read(survivors_end, 1))
+            os._exit(0 if command.handle else 1)
+        owner = forked(own)
+        os.close(commands_end)
+        os.close(survivors_end)
+        self.join(owner)
+        self.assertTrue(select.select([output], [], [], 10)[0], "the command is still running")
+        self.assertEqual(os.read(output, 1), b"")

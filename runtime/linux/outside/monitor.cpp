@@ -6,6 +6,7 @@
 #include <csignal>
 #include <poll.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace ral {
@@ -59,6 +60,8 @@ std::optional<Message> Monitor::receive() {
 
 void Monitor::start(const FinalSetup& setup, Listener listener) {
   listener_ = std::move(listener);
+  if (setup.job.task == Task::Serve)
+    caller_ = Descriptor(check(syscall(SYS_pidfd_open, getppid(), 0), "watch the caller"));
 
   if (!running_.channel.send(setup))
     shutdown(running_.channel.fd(), SHUT_WR); // Its reason, if it has failed, is read below.
@@ -71,9 +74,14 @@ int Monitor::awaitExit() {
   // After its last word the sandbox is empty, and taking its mounts apart is a tenth of a launch.
   const bool mayLeaveIt = running_.hasPidNamespace && orphansAreCollected();
   for (;;) {
-    pollfd polled[] = {{running_.channel.fd(), POLLIN, 0}, {signals_.fd(), POLLIN, 0}};
+    pollfd polled[] = {
+        {running_.channel.fd(), POLLIN, 0}, {signals_.fd(), POLLIN, 0}, {caller_.get(), POLLIN, 0}};
     if (poll(polled, std::size(polled), -1) < 0 && errno != EINTR)
       failSystem("wait for the command");
+    if (polled[2].revents != 0) {
+      reap();
+      return SIGKILL;
+    }
     if (polled[1].revents != 0)
       while (const std::optional<Signal> signal = signals_.next())
         forward(*signal);

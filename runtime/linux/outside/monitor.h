@@ -34,6 +34,7 @@ private:
   Terminal& terminal_;
   Listener listener_;
   SignalQueue signals_;
+  Descriptor caller_; ///< The library's caller, whose forked children may keep its channels open.
   bool stopping_ = false; ///< The command is stopped, and the next `SIGCONT` resumes it.
 };
 
