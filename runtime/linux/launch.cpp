@@ -4,7 +4,6 @@
 #include "lowering/binding/admission.h"
 #include "runtime/linux/inside/execution.h"
 #include "runtime/linux/outside/detach.h"
-#include "runtime/linux/outside/own_files.h"
 #include "runtime/linux/outside/session.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/posix/live_file_system.h"
@@ -12,6 +11,7 @@
 
 #include <csignal>
 #include <memory>
+#include <sys/auxv.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -57,6 +57,12 @@ void explainBadCall(int status) {
                             "sandbox can check only 64-bit calls\n");
 }
 
+LaunchSite liveSite(const FileSystem& files, const Path& directory) {
+  const auto* startedAs = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+  return {files, nullptr, directory, Path::parse(readLinkAt(AT_FDCWD, "/proc/self/exe")),
+          startedAs ? startedAs : ""};
+}
+
 /// The sandbox is begun first, so that the kernel makes its namespaces while the policy is bound.
 class Launch {
 public:
@@ -67,15 +73,12 @@ public:
                      ? std::make_unique<Session>(artifact.projection, plan_, options.engine,
                                                  std::move(passed), spawnRequests, recheckRequests)
                      : nullptr),
-        origin_(workingDirectory()), bound_(std::move(artifact.projection), files_, nullptr,
-                                            filesOfThisLauncher(options.artifact, origin_)),
+        origin_(workingDirectory()),
+        bound_(bindPolicy(std::move(artifact.projection), options, liveSite(files_, origin_))),
         job_{task} {
-    const Resolution start = bound_.resolver().resolve(origin_, options.chdir.value_or("."));
-    if (options.chdir && start.status.kind != FileKind::Folder)
-      throw Error("--chdir '" + printable(*options.chdir) + "' is not a folder");
+    const Resolution start = startingFolder(bound_, options, origin_);
     request_.directory = job_.command.directory = start.real;
     request_.links = start.links;
-    checkStartingFolder(bound_, start.real);
   }
 
   [[noreturn]] void execute(Detachment* detachment) {
