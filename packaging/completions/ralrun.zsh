@@ -12,6 +12,7 @@ _arguments \
   '--engine[how to confine the command]:engine:(auto native bwrap landlock)' \
   '--cwd[bind the cwd place of a relocatable artifact]:folder:_directories' \
   '--chdir[where the command starts]:folder:_directories' \
+  '*--keep-fd[pass a descriptor to the command]:descriptor:_file_descriptors' \
   '--detach[leave the command running]' \
   '--report[list what the policy refused]:file:_files' \
   '(- :)'{--doctor,--help,--version} \

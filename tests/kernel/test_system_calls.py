@@ -90,11 +90,11 @@ class Filter(SandboxTest):
                 self.assertFails((errno.EAFNOSUPPORT,), box.call, "socketpair", family, bad_type, 0, buffer(8))
 
     def test_calls_newer_than_the_review_do_not_exist(self):
-        fchroot = "472"
-        with self.unconfined() as control, self.sandbox(write=None) as box:
-            self.assertFails((errno.EBADF,), box.call, "pidfd_getfd", -1, 0, 0)
-            self.assertFails((errno.ENOSYS,), box.call, fchroot, -1, -1)
-            with self.assertRaises(OSError) as outside:
-                control.call(fchroot, -1, -1)
-        if outside.exception.errno == errno.ENOSYS:
-            self.skipTest("this kernel has no newer call")
+        """An outer filter stands in for a kernel that has them, by answering EDOM."""
+        reviewed, newer = "471", ("472", "600")
+        self.build(write=None)
+        kernel = [self.probe, "without", *(f"{call}={errno.EDOM}" for call in (reviewed, *newer)), "--"]
+        with self.attach([*kernel, *self.launch_line(self.probe)]) as box:
+            self.assertFails((errno.EDOM,), box.call, reviewed)
+            for call in newer:
+                self.assertFails((errno.ENOSYS,), box.call, call)
