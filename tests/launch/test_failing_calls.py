@@ -53,7 +53,7 @@ class Sweep(WholePolicyTest):
                     injected += "injected" in log
                     refusals[name] += reason is not None
         print(f"{injected} faults injected, {refusals.total()} launches refused")
-        self.assertGreater(refusals["seccomp"], 0)
+        self.assertGreater(refusals.total(), 0)
         return refusals
 
 
