@@ -83,17 +83,17 @@ LauncherProcess::LauncherProcess(const OpenedPolicy& policy,
     fail();
 }
 
-Engine LauncherProcess::recheck() {
+CaughtUp LauncherProcess::recheck() {
   // Forked callers share the channel, and none may take another's answer.
   while (lockf(complaints_.get(), F_LOCK, 0) != 0)
     if (errno != EINTR)
       failSystem("wait for another caller of the sandbox");
   rechecks_.send(Message{});
-  const std::optional<Message> engine = rechecks_.receive<Message>();
+  std::optional<CaughtUp> answer = rechecks_.receive<CaughtUp>();
   check(lockf(complaints_.get(), F_ULOCK, 0), "let other callers use the sandbox");
-  if (!engine)
+  if (!answer)
     fail();
-  return static_cast<Engine>(engine->value);
+  return std::move(*answer);
 }
 
 void LauncherProcess::end() {

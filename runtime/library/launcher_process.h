@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/library/opened_policy.h"
+#include "runtime/linux/messages/messages.h"
 #include "runtime/linux/system/channel.h"
 
 #include <unistd.h>
@@ -19,7 +20,7 @@ public:
 
   const Channel& spawns() const { return spawns_; }
   /// Returns once the sandbox has caught up with the host. One thread at a time may call it.
-  Engine recheck();
+  CaughtUp recheck();
 
   /// Ends the sandbox if need be, and throws an `Error` with whatever the launcher had to say.
   [[noreturn]] void fail();

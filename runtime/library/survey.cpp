@@ -29,7 +29,8 @@ void Survey::note(const Site& site, const Path& path, unsigned inherited) {
     note(child, path / name, inherited | (site.marks & Site::rights & ~Site::RunFile));
 }
 
-std::optional<Path> Survey::outdates(const Survey& earlier, bool mountsLate) const {
+std::optional<Path> Survey::outdates(const Survey& earlier, bool mountsLate,
+                                     const std::set<Path>& followed) const {
   for (const auto& [path, fact] : earlier.facts_)
     if (!facts_.contains(path))
       return path;
@@ -40,6 +41,12 @@ std::optional<Path> Survey::outdates(const Survey& earlier, bool mountsLate) con
     Fact expected = before->second;
     if (mountsLate && expected.file == FileIdentity{} &&
         (expected.gained & ~Site::Read) == Site::Write)
+      expected.file = fact.file;
+    // The right to run is not a mount's, and is renewed only for a file that is read-only.
+    const bool losesRunning =
+        (fact.gained & Site::RunDir) != 0 ||
+        ((fact.gained & Site::RunFile) != 0 && (fact.gained & Site::Write) != 0);
+    if (followed.contains(path) && !losesRunning)
       expected.file = fact.file;
     if (fact != expected)
       return path;

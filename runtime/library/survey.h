@@ -3,6 +3,8 @@
 #include "lowering/linux/plan/site_tree.h"
 #include "runtime/library/opened_policy.h"
 
+#include <set>
+
 namespace ral {
 
 /// What a sandbox set up at this moment would be made from, so that a later survey can tell whether
@@ -16,8 +18,10 @@ public:
   bool stillHolds() const { return stillHold(binding_.observations); }
 
   /// The first path that has changed since `earlier` in a way that a running sandbox cannot follow.
-  /// `mountsLate` is whether it can show a write allowance that has come into being.
-  std::optional<Path> outdates(const Survey& earlier, bool mountsLate) const;
+  /// `mountsLate` is whether it can show a write allowance that has come into being, and
+  /// `followed` are the names at which it shows the host's present file.
+  std::optional<Path> outdates(const Survey& earlier, bool mountsLate,
+                               const std::set<Path>& followed) const;
 
 private:
   struct Fact {

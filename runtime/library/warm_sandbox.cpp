@@ -70,8 +70,9 @@ std::shared_ptr<const Survey> WarmSandbox::bringUpToDate() {
   lock.lock();
   survey = std::make_shared<const Survey>(*policy_);
   // The sandbox masks again by itself, but this command must not start before it has.
-  const Engine engine = launcher_.recheck();
-  if (const std::optional<Path> changed = survey->outdates(*survey_, engine == Engine::Native))
+  const auto [engine, followed] = launcher_.recheck();
+  if (const std::optional<Path> changed =
+          survey->outdates(*survey_, engine == Engine::Native, {followed.begin(), followed.end()}))
     throw Error(printable(changed->text()) +
                 " has changed since this sandbox was set up\n  close it and open another");
   return survey_ = survey;

@@ -183,21 +183,6 @@ class Spawning(LibraryTest):
         os.symlink(self.outside, "out")
         self.refused(125, "link", sandbox.spawn, ["true"])
 
-    def test_a_replaced_allowance_or_program_is_refused(self):
-        self.write("out/file")
-        tool = self.write(self.outside / "tool", Path("/usr/bin/true").read_bytes(), 0o755)
-        os.environ["PATH"] += f":{self.outside}"
-        policy = self.open(write=["out"], run=[SYSTEM, "`name tool"])
-        with Sandbox(policy) as sandbox:
-            self.output(sandbox, "tool")
-            os.replace(shutil.copy(tool, f"{tool}.new"), tool)
-            self.refused(125, f"{tool} has changed", sandbox.spawn, ["tool"])
-        with Sandbox(policy) as sandbox:
-            self.output(sandbox, "tool")
-            shutil.rmtree("out")
-            os.mkdir("out")
-            self.refused(125, "out has changed", sandbox.spawn, ["true"])
-
     def test_an_unrestricted_policy(self):
         self.build_stack("--base", "dangerous")
         with Sandbox(Policy(self.artifact)) as sandbox:
@@ -240,6 +225,39 @@ class Sharing(LibraryTest):
         self.shell(sandbox, "cat notes && ! touch .env")
         os.symlink("notes", ".env")
         self.refused(125, ".env", sandbox.spawn, ["cat", "notes"])
+
+    def test_a_replaced_allowance_is_followed_before_the_next_command(self):
+        self.write("out/file")
+        self.write("notes")
+        sandbox = self.warm(write=["out", "notes"])
+        for _ in range(3):
+            shutil.rmtree("out")
+            os.mkdir("out")
+            os.replace(self.write("draft", "host\n"), "notes")
+            self.shell(sandbox, "echo made >out/made; echo inside >>notes")
+            self.assertEqual(Path("out/made").read_text(), "made\n")
+            self.assertEqual(Path("notes").read_text(), "host\ninside\n")
+
+    def test_a_replaced_program_runs_or_is_refused(self):
+        tool = self.write(self.outside / "tool", Path("/usr/bin/false").read_bytes(), 0o755)
+        os.environ["PATH"] += f":{self.outside}"
+        sandbox = self.warm(run=[SYSTEM, "`name tool"])
+        self.output(sandbox, "tool", status=1)
+        if self.engine == "native":
+            for _ in range(3):  # As many as it has spares for.
+                os.replace(shutil.copy("/usr/bin/true", f"{tool}.new"), tool)
+                self.output(sandbox, "tool")
+        os.replace(shutil.copy("/usr/bin/true", f"{tool}.new"), tool)
+        self.refused(125, f"{tool} has changed", sandbox.spawn, ["tool"])
+
+    def test_a_stream_gives_what_it_was_opened_for(self):
+        given = self.write(self.outside / "input", "precious")
+        log = self.write(self.outside / "log", "earlier")
+        script = "echo x >/dev/stdin; cat /proc/self/fd/1 || cat /dev/stdin >>/dev/stdout"
+        with given.open() as source, log.open("a") as sink, open(os.devnull, "w") as nothing:
+            streams = (source.fileno(), sink.fileno(), nothing.fileno())
+            self.assertEqual(self.warm().spawn(["sh", "-c", script], streams=streams).wait(), 0)
+        self.assertEqual((given.read_text(), log.read_text()), ("precious", "earlierprecious"))
 
     def test_an_allowance_that_the_host_makes(self):
         sandbox = self.warm(read=["."], write=["build"])

@@ -4,6 +4,7 @@
 #include "runtime/linux/inside/execution.h"
 #include "runtime/linux/inside/prober.h"
 #include "runtime/linux/inside/spawner.h"
+#include "runtime/linux/inside/stream_guard.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/linux/system/capabilities.h"
 #include "runtime/linux/system/landlock.h"
@@ -98,6 +99,9 @@ void runConfined(const EarlySetup& early, Channel gate) {
   try {
     const Job job = confine(early, gate);
     if (job.task == Task::Execute) {
+      std::vector<int> streams = early.passed;
+      streams.insert(streams.end(), {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO});
+      enforceRuleset(streamGuard(streams, job.writable));
       Execution execution(job.command, job.temporaryFolder);
       early.signals.restore();
       execution.attempt();
@@ -105,7 +109,7 @@ void runConfined(const EarlySetup& early, Channel gate) {
     }
     gate.close();
     if (job.task == Task::Serve)
-      serveSpawns(Channel(Descriptor(early.spawnRequests)), job.temporaryFolder);
+      serveSpawns(Channel(Descriptor(early.spawnRequests)), job);
     else
       answerProbes(job.command.arguments);
     _exit(0);

@@ -3,6 +3,8 @@
 #include "lowering/linux/plan/likely_floor.h"
 #include "runtime/linux/inside/confined.h"
 #include "runtime/linux/inside/keeper.h"
+#include "runtime/linux/inside/spare_programs.h"
+#include "runtime/linux/inside/stream_guard.h"
 #include "runtime/linux/supervisor/supervisor.h"
 #include "runtime/linux/system/capabilities.h"
 #include "runtime/linux/system/landlock.h"
@@ -75,6 +77,10 @@ private:
   bool setUp() {
     startConfined();
     const bool native = early_.engine == Engine::Native;
+    if (early_.engine != Engine::Landlock)
+      mountNamespace_ = inherited_.hostProc
+                            ? openAt(inherited_.hostProc.get(), "self/ns/mnt", O_RDONLY)
+                            : openAt(AT_FDCWD, "/proc/self/ns/mnt", O_RDONLY);
     if (native)
       anticipate(mounts_.emplace());
     std::optional<FinalSetup> decided = launcher_.receive<FinalSetup>();
@@ -85,6 +91,8 @@ private:
     const Layout& layout = final_.layout;
     const bool supervises = !final_.job.traps.empty();
     const Ruleset ruleset = early_.confines ? Ruleset(layout) : Ruleset();
+    if (early_.restrictsFs)
+      final_.job.writable = writableTrees(layout);
     tellCommand(final_.job, ruleset.descriptor());
 
     if (native && supervises)
@@ -92,6 +100,9 @@ private:
     if (mounts_)
       mounts_->build(layout);
     ruleset.addRules(layout);
+    hasSpares_ = mounts_ && (layout.handledRights & landlock::execute) != 0;
+    if (hasSpares_)
+      makeSparePrograms(mounts_->backstage(), ruleset);
 
     std::vector<Descriptor> listener;
     expectReady(&listener);
@@ -202,9 +213,15 @@ private:
   }
 
   bool obeyLauncher() {
-    const std::optional<Message> message = launcher_.receive<Message>();
+    std::vector<Descriptor> passed;
+    const std::optional<Message> message = launcher_.receive<Message>(&passed);
     if (!message)
       return false;
+    if (message->kind == Kind::LendHandles) {
+      if (!passed.empty())
+        lendHandles(Channel(std::move(passed.front())));
+      return true;
+    }
     if (message->kind == Kind::TakeTerminal) {
       tcsetpgrp(early_.terminal, command_);
       return true;
@@ -219,12 +236,22 @@ private:
     return true;
   }
 
+  void lendHandles(const Channel& borrower) const {
+    const Descriptor root = openExactly(AT_FDCWD, Path());
+    std::vector<int> handles{root.get(), mountNamespace_.get()};
+    if (hasSpares_)
+      handles.push_back(mounts_->backstage());
+    borrower.send(Message{}, handles);
+  }
+
   bool answerRecheck() {
     if (!rechecks_.receive<Message>())
       return false;
     if (keeper_)
       keeper_->recheck();
-    return rechecks_.send(Message{.value = static_cast<std::int32_t>(early_.engine)});
+    const int library = rechecks_.fd();
+    return launcher_.send(Message{Kind::CatchUp, static_cast<std::int32_t>(early_.engine)},
+                          std::span(&library, 1));
   }
 
   const EarlySetup& early_;
@@ -237,6 +264,8 @@ private:
   std::optional<RootBuilder> mounts_;
   std::optional<Keeper> keeper_;
   std::optional<Supervisor> supervisor_;
+  Descriptor mountNamespace_;
+  bool hasSpares_ = false;
   pid_t command_ = 0;
   SignalSet witnessed_ = 0;
   std::optional<int> status_;

@@ -14,11 +14,6 @@ namespace {
 
 using Kind = Mount::Kind;
 
-std::uint64_t attributesOf(const Mount& mount) {
-  return MOUNT_ATTR_NOSUID | (mount.devices ? 0 : MOUNT_ATTR_NODEV) |
-         (mount.writable ? 0 : MOUNT_ATTR_RDONLY) | (mount.noExec ? MOUNT_ATTR_NOEXEC : 0);
-}
-
 /// False if the file has gone since the layout was made.
 bool opened(const Descriptor& file, const Path& path) {
   if (!file && errno == ELOOP)

@@ -21,6 +21,9 @@ public:
   /// Builds the tree and makes it this process's root.
   void build(const Layout& layout);
 
+  /// A folder of the sandbox's own that the command cannot reach.
+  int backstage() const { return fresh_.blanks().get(); }
+
   /// Covers `file`, which the host has put at an excluded name.
   void cover(const Hold& hold, int file);
   /// Keeps the host's file at `path` from being renamed or removed inside.

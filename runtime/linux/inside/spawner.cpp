@@ -1,7 +1,9 @@
 #include "runtime/linux/inside/spawner.h"
 
 #include "runtime/linux/inside/execution.h"
+#include "runtime/linux/inside/stream_guard.h"
 #include "runtime/linux/system/calls.h"
+#include "runtime/linux/system/landlock.h"
 
 #include <cerrno>
 #include <csignal>
@@ -18,6 +20,8 @@ namespace {
 struct Birth {
   Execution execution;
   std::span<const Descriptor> streams;
+  Descriptor guard;
+  bool guarded = false;
   bool failed = false;
 };
 
@@ -29,15 +33,16 @@ int becomeCommand(void* argument) {
     dup2(birth.streams[stream].get(), stream);
   const sigset_t none{};
   sigprocmask(SIG_SETMASK, &none, nullptr);
-  birth.execution.attempt();
+  birth.guarded = tryToEnforce(birth.guard);
+  if (birth.guarded)
+    birth.execution.attempt();
   birth.failed = true;
   return 0;
 }
 
 class Spawner {
 public:
-  Spawner(const Channel& requests, const std::string& temporaryFolder)
-      : requests_(requests), temporaryFolder_(temporaryFolder) {}
+  Spawner(const Channel& requests, const Job& job) : requests_(requests), job_(job) {}
 
   void run() {
     for (std::vector<pollfd> polled;;) {
@@ -70,12 +75,16 @@ private:
     if (!command)
       return true;
 
-    Birth birth{Execution(*command, temporaryFolder_), std::span(descriptors).subspan(1)};
+    Birth birth{Execution(*command, job_.temporaryFolder), std::span(descriptors).subspan(1)};
     alignas(16) char stack[32768];
-    const pid_t pid =
-        clone(becomeCommand, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &birth);
     try {
+      const int streams[] = {descriptors[1].get(), descriptors[2].get(), descriptors[3].get()};
+      birth.guard = streamGuard(streams, job_.writable);
+      const pid_t pid =
+          clone(becomeCommand, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &birth);
       check(pid, "start a process");
+      if (!birth.guarded)
+        failSystem("enforce Landlock");
       if (birth.failed)
         throw birth.execution.failure();
       owner.send(Message{Message::Kind::Started});
@@ -104,18 +113,18 @@ private:
   }
 
   const Channel& requests_;
-  const std::string& temporaryFolder_;
+  const Job& job_;
   SignalQueue signals_;
   std::map<pid_t, Channel> running_;
 };
 
 } // namespace
 
-void serveSpawns(const Channel& requests, const std::string& temporaryFolder) {
+void serveSpawns(const Channel& requests, const Job& job) {
   check(fcntl(requests.fd(), F_SETFD, FD_CLOEXEC), "hide the spawner's channel");
   check(prctl(PR_SET_DUMPABLE, 0), "shield the spawner from its commands");
   if (requests.send(Message{}))
-    Spawner(requests, temporaryFolder).run();
+    Spawner(requests, job).run();
 }
 
 } // namespace ral

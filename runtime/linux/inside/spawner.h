@@ -11,6 +11,6 @@ namespace ral {
 /// A request is a `Command` with four descriptors: a channel of its own and the three streams. That
 /// channel carries `Started` or `Failed` and then `Exited` outwards, and `GroupSignal` inwards.
 /// Closing it kills the command.
-void serveSpawns(const Channel& requests, const std::string& temporaryFolder);
+void serveSpawns(const Channel& requests, const Job& job);
 
 } // namespace ral

@@ -46,7 +46,11 @@ struct Job {
   Command command;
   std::string temporaryFolder; ///< For `TMPDIR`, where the command has none that it can write.
   std::string traps;           ///< The supervisor's seccomp program; empty if there is none.
+  std::vector<Path> writable;  ///< For `streamGuard`; the first process fills it in.
 };
+
+/// How many files `makeSparePrograms` makes. Each is named by its number.
+inline constexpr int sparePrograms = 4;
 
 /// The rest of what the sandbox's first process needs, sent once it has been decided outside.
 struct FinalSetup {
@@ -70,6 +74,7 @@ struct Message {
     Signal,      ///< `value` reached the launcher; it may or may not have been sent to its group.
     GroupSignal, ///< `value` is for the command's whole group.
     TakeTerminal,
+    LendHandles, ///< Asks for the `SandboxHandles`, on the channel that comes with it.
     // Both ways.
     Ready,
     // Outwards.
@@ -78,6 +83,9 @@ struct Message {
     EngineFailed, ///< The same, for an `EngineFailure`.
     Stopped,
     Resumed,
+    Follow,  ///< Comes with a channel of `AllowanceRequest`s.
+    CatchUp, ///< Comes with the library's channel, on which a `CaughtUp` is due. `value`: the
+             ///< engine.
     Exited,  ///< With the wait status `value`.
     Observed ///< `text` is an `Attempt`.
   };
@@ -93,6 +101,18 @@ struct Message {
   }
   Error asError() const { return Error(text, static_cast<Failure>(value)); }
 };
+
+/// A warm sandbox's answer once it has caught up with the host.
+struct CaughtUp {
+  Engine engine = Engine::Native;
+  std::vector<Path> followed; ///< The allowances that show what the host has now.
+};
+
+template <class Wire>
+void transfer(Wire& wire, CaughtUp& answer) {
+  wire.bounded(answer.engine, Engine::Landlock);
+  wire(answer.followed);
+}
 
 /// Something that the command tried, and that the sandbox may have refused.
 struct Attempt {
@@ -151,7 +171,7 @@ void transfer(Wire& wire, EarlySetup& early) {
 template <class Wire>
 void transfer(Wire& wire, Job& job) {
   wire.bounded(job.task, Task::Probe);
-  wire(job.command, job.temporaryFolder, job.traps);
+  wire(job.command, job.temporaryFolder, job.traps, job.writable);
 }
 
 template <class Wire>

@@ -43,7 +43,8 @@ void Monitor::reap() {
 }
 
 std::optional<Message> Monitor::receive() {
-  std::optional<Message> message = running_.channel.receive<Message>();
+  std::vector<Descriptor> passed;
+  std::optional<Message> message = running_.channel.receive<Message>(&passed);
   if (!message) {
     reap();
     throw Error("the sandbox's first process was killed");
@@ -52,6 +53,16 @@ std::optional<Message> Monitor::receive() {
     throw EngineFailure(message->asError());
   if (message->kind == Kind::Failed)
     throw message->asError();
+  if (message->kind == Kind::Follow || message->kind == Kind::CatchUp) {
+    if (passed.empty())
+      throw Error("cannot receive a channel from the sandbox's first process");
+    Channel channel(std::move(passed.front()));
+    if (message->kind == Kind::Follow)
+      allowanceRequests_ = std::move(channel);
+    else
+      channel.send(CaughtUp{static_cast<Engine>(message->value), follower_->catchUp()});
+    return std::nullopt;
+  }
   if (message->kind != Kind::Observed)
     return message;
   listener_(fromWire<Attempt>(message->text));
@@ -60,6 +71,7 @@ std::optional<Message> Monitor::receive() {
 
 void Monitor::start(const FinalSetup& setup, Listener listener) {
   listener_ = std::move(listener);
+  follower_.emplace(setup.layout, running_.channel);
   if (setup.job.task == Task::Serve)
     caller_ = Descriptor(check(syscall(SYS_pidfd_open, getppid(), 0), "watch the caller"));
 
@@ -74,9 +86,11 @@ int Monitor::awaitExit() {
   // After its last word the sandbox is empty, and taking its mounts apart is a tenth of a launch.
   const bool mayLeaveIt = running_.hasPidNamespace && orphansAreCollected();
   for (;;) {
-    pollfd polled[] = {
-        {running_.channel.fd(), POLLIN, 0}, {signals_.fd(), POLLIN, 0}, {caller_.get(), POLLIN, 0}};
-    if (poll(polled, std::size(polled), -1) < 0 && errno != EINTR)
+    pollfd polled[] = {{running_.channel.fd(), POLLIN, 0},
+                       {signals_.fd(), POLLIN, 0},
+                       {allowanceRequests_.fd(), POLLIN, 0},
+                       {caller_.get(), POLLIN, 0}};
+    if (poll(polled, std::size(polled), follower_->patience()) < 0 && errno != EINTR)
       failSystem("wait for the command");
     if (polled[2].revents != 0) {
       reap();
@@ -94,11 +108,24 @@ int Monitor::awaitExit() {
       reap();
       return message->value;
     }
+    if (polled[2].revents != 0)
+      serveAllowanceRequest();
+    follower_->attend();
   }
 }
 
+void Monitor::serveAllowanceRequest() {
+  if (const std::optional<AllowanceRequest> request =
+          allowanceRequests_.receive<AllowanceRequest>())
+    allowanceRequests_.send(std::int32_t{follower_->answer(*request)});
+  else
+    allowanceRequests_.close();
+}
+
 void Monitor::forward(Signal signal) {
-  if (signal.number == SIGCHLD && signal.fromKernel)
+  if (signal.number == SIGIO) // Whoever sent it: while one is pending, the kernel drops its own.
+    follower_->noteChange();
+  if ((signal.number == SIGCHLD || signal.number == SIGIO) && signal.fromKernel)
     return;
   if (isForTerminal(signal.number) && signal.fromKernel && terminal_.isLent()) {
     // Another member of the pipeline wants the terminal back.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/linux/engines/engine.h"
+#include "runtime/linux/outside/follower.h"
 #include "runtime/linux/outside/terminal.h"
 
 #include <functional>
@@ -25,6 +26,7 @@ public:
 private:
   /// Nothing for a message that needs no more attention.
   std::optional<Message> receive();
+  void serveAllowanceRequest();
   void forward(Signal signal);
   void stopWithCommand(int number);
   void lendTerminal();
@@ -34,6 +36,8 @@ private:
   Terminal& terminal_;
   Listener listener_;
   SignalQueue signals_;
+  std::optional<Follower> follower_;
+  Channel allowanceRequests_;
   Descriptor caller_; ///< The library's caller, whose forked children may keep its channels open.
   bool stopping_ = false; ///< The command is stopped, and the next `SIGCONT` resumes it.
 };

@@ -37,7 +37,7 @@ int landlockAbi() {
   return static_cast<int>(check(abi, "ask for Landlock's version"));
 }
 
-Ruleset::Ruleset(const Layout& layout) {
+Ruleset::Ruleset(const Layout& layout, Scope scope) {
   const int abi = landlockAbi();
   const std::uint64_t hardening = landlock::resolveUnix | landlock::refer;
   // Under ABI 1, any rule on files makes every move or link from one folder to another fail.
@@ -58,7 +58,8 @@ Ruleset::Ruleset(const Layout& layout) {
   handled_ = layout.handledRights & ~rightsUnknownTo(abi);
   if ((handled_ & ~landlock::refer) == 0)
     handled_ = 0;
-  const RulesetAttributes attributes{handled_, 0, abi >= 6 ? scopeAbstractSocketsAndSignals : 0};
+  const RulesetAttributes attributes{
+      handled_, 0, abi >= 6 && scope == Scope::Own ? scopeAbstractSocketsAndSignals : 0};
   if (attributes.handledFs != 0 || attributes.scoped != 0)
     ruleset_ =
         Descriptor(check(syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0),
@@ -79,14 +80,24 @@ void Ruleset::addRules(const Layout& layout) const {
     check(file.get(), "open for Landlock", path.text());
     if (!unruled.empty() && unruled.contains(identityAt(file.get())))
       continue;
-    const PathBeneath rule{rights & handled_, file.get()};
-    check(syscall(SYS_landlock_add_rule, ruleset_.get(), pathBeneathRule, &rule, 0),
-          "add a Landlock rule for", path.text());
+    if (!allow(file.get(), rights))
+      failSystem("add a Landlock rule for", path.text());
   }
 }
 
+bool Ruleset::allow(int file, std::uint64_t rights) const {
+  const PathBeneath rule{rights & handled_, file};
+  return rule.allowed == 0 ||
+         syscall(SYS_landlock_add_rule, ruleset_.get(), pathBeneathRule, &rule, 0) == 0;
+}
+
+bool tryToEnforce(const Descriptor& ruleset) {
+  return !ruleset || syscall(SYS_landlock_restrict_self, ruleset.get(), 0) == 0;
+}
+
 void enforceRuleset(const Descriptor& ruleset) {
-  check(syscall(SYS_landlock_restrict_self, ruleset.get(), 0), "enforce Landlock");
+  if (!tryToEnforce(ruleset))
+    failSystem("enforce Landlock");
 }
 
 } // namespace ral

@@ -1,8 +1,20 @@
 #include "runtime/linux/system/mounts.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
 namespace ral {
+
+std::uint64_t attributesOf(const Mount& mount) {
+  return MOUNT_ATTR_NOSUID | (mount.devices ? 0 : MOUNT_ATTR_NODEV) |
+         (mount.writable ? 0 : MOUNT_ATTR_RDONLY) | (mount.noExec ? MOUNT_ATTR_NOEXEC : 0);
+}
+
+bool isMountRoot(int file) {
+  struct statx status{};
+  return statx(file, "", AT_EMPTY_PATH, 0, &status) == 0 &&
+         (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+}
 
 void restrictMounts(int tree, std::uint64_t attributes, const Path& subject) {
   mount_attr change{.attr_set = attributes, .propagation = MS_PRIVATE};

@@ -1,10 +1,13 @@
 #pragma once
 
-#include "ir/base/path.h"
+#include "lowering/linux/plan/layout.h"
 #include "runtime/linux/system/mount_calls.h"
 #include "runtime/posix/descriptor.h"
 
 namespace ral {
+
+std::uint64_t attributesOf(const Mount& mount);
+bool isMountRoot(int file);
 
 // Each of these throws an `Error` that names `subject`.
 
