@@ -25,14 +25,11 @@ std::optional<Enum> named(std::string_view name, const std::array<std::string_vi
                               : std::optional(static_cast<Enum>(found - names.begin()));
 }
 
-std::optional<Expectation> parseQuestion(llvm::StringRef question) {
-  using Subject = Expectation::Subject;
+std::optional<Expectation> parseExpectation(llvm::StringRef question) {
+  if (std::optional<Question> ofField = parseQuestion(question.trim()))
+    return Expectation{.question = std::move(ofField)};
   const auto [subject, rest] = llvm::getToken(question);
   const llvm::StringRef argument = rest.trim();
-  if ((subject == "net" || subject == "gpu") && argument.empty())
-    return Expectation{.subject = subject == "net" ? Subject::Net : Subject::Gpu};
-  if (const auto verb = named<Verb>(argument, verbNames); verb && subject == "verb")
-    return Expectation{.subject = Subject::Verb, .verb = *verb};
   if (const auto operation = named<Operation>(subject, operationNames);
       operation && !argument.empty())
     return Expectation{.operation = *operation, .path = argument.str()};
@@ -132,14 +129,13 @@ private:
   }
 
   std::optional<Expectation> expectation(const TomlNode& node, bool allowed) {
-    std::optional<Expectation> expectation = parseQuestion(node.text);
+    std::optional<Expectation> expectation = parseExpectation(node.text);
     if (expectation) {
       expectation->allowed = allowed;
       expectation->written = text(node);
     } else {
       reporter_.error(Code::BadValue, node.extent, excerpt(node.text) + " is not an expectation",
-                      "write read PATH, write PATH, run PATH, net, gpu, or verb and one of " +
-                          llvm::join(verbNames, ", "));
+                      "write read PATH, write PATH, run PATH, " + listFieldQuestions());
     }
     return expectation;
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/source_file.h"
-#include "ir/policy/policy.h"
+#include "ir/policy/questions.h"
 
 #include <map>
 
@@ -15,13 +15,10 @@ struct ManifestText {
 
 /// One entry of `expect.allowed` or `expect.refused`: a question as `ralc explain` takes it.
 struct Expectation {
-  enum class Subject : std::uint8_t { Path, Net, Gpu, Verb };
-
   bool allowed = false;
-  Subject subject = Subject::Path;
-  Operation operation = Operation::Read; ///< Of a `Path`.
-  Verb verb = Verb::Read;                ///< Of a `Verb`.
-  std::string path;                      ///< Of a `Path`: may be relative, a bare name or `~/…`.
+  std::optional<Question> question; ///< For a field; otherwise it is about `path`.
+  Operation operation = Operation::Read;
+  std::string path; ///< May be relative, a bare name or `~/…`.
   ManifestText written;
 };
 

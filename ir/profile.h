@@ -32,19 +32,12 @@ struct ExecField {
   Span span;
 };
 
-struct VerbField {
-  VerbSet verbs = 0;
-  Span span;
-};
-
 /// A profile that is well typed, but has met no host and has no role yet.
 struct Profile {
   std::shared_ptr<const SourceFile> file;
   std::optional<FsField> fs;
   std::optional<ExecField> exec;
-  std::optional<Span> offline;
-  std::optional<Span> gpuWithheld;
-  std::optional<VerbField> editor, shell;
+  Fields fields; ///< Their origins have lines, but no source yet.
 };
 
 } // namespace ral

@@ -15,9 +15,7 @@ struct Fragment {
   std::vector<Rule> rules;
   std::uint8_t privateScratch = 0;
   bool excludesScratchPrograms = false;
-  std::optional<Origin> offline;
-  std::optional<Origin> gpuWithheld;
-  VerbSet verbs = 0;
+  Fields fields;
 };
 
 } // namespace ral

@@ -2,6 +2,7 @@
 
 #include "ir/analysis/diff/comparison.h"
 #include "ir/host.h"
+#include "ir/policy/questions.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -10,39 +11,29 @@ namespace {
 
 using Subject = Change::Subject;
 
-/// `narrower`'s first layer that `withholds`, if `wider` has none.
-template <class Withholds>
-const Layer* soleWithholder(const Comparison& comparison, Withholds withholds) {
-  const std::vector<Layer>& layers = comparison.narrower.policy.layers;
-  const auto found = std::ranges::find_if(layers, withholds);
-  return found == layers.end() || std::ranges::any_of(comparison.wider.policy.layers, withholds)
-             ? nullptr
-             : &*found;
+/// The first layer's reason for refusing.
+Responsible refuser(const Side& side, const Question& question) {
+  for (const Layer& layer : side.policy.layers) {
+    const Reasons reasons = reasonsOf(layer, question);
+    if (reasons.exclusion)
+      return side.cite(reasons.exclusion->origin, reasons.exclusion->rule, true);
+    if (reasons.unlistedAt)
+      return side.cite(*reasons.unlistedAt, std::string(keyOf(question)), true);
+  }
+  return {};
 }
 
-void compareSwitches(const Comparison& comparison, std::vector<Change>& changes) {
-  const auto add = [&](Subject subject, std::string example, Origin origin, const char* spelling) {
-    changes.push_back({.gained = comparison.wider.isNew,
-                       .subject = subject,
-                       .example = std::move(example),
-                       .rule = comparison.narrower.cite(origin, spelling, true)});
-  };
-  if (const Layer* layer =
-          soleWithholder(comparison, [](const Layer& each) { return each.offline.has_value(); }))
-    add(Subject::Net, "net", layer->offline.value_or(Origin{}), "net: `offline");
-  if (const Layer* layer = soleWithholder(
-          comparison, [](const Layer& each) { return each.gpuWithheld.has_value(); }))
-    add(Subject::Gpu, "gpu", layer->gpuWithheld.value_or(Origin{}), "gpu: `withheld");
-  for (std::size_t verb = 0; verb < verbNames.size(); ++verb) {
-    const VerbSet bit = bitOf(static_cast<Verb>(verb));
-    const bool ofEditor = (bit & editorVerbs) != 0;
-    if (const Layer* layer = soleWithholder(
-            comparison, [&](const Layer& each) { return (each.verbs & bit) == 0; })) {
-      add(Subject::Verb, "verb " + std::string(verbNames[verb]),
-          ofEditor ? layer->editorOrigin : layer->shellOrigin, ofEditor ? "editor" : "shell");
-      changes.back().name = verbNames[verb];
-    }
-  }
+void compareFields(const Comparison& comparison, std::vector<Change>& changes) {
+  const Policy& wider = comparison.wider.policy;
+  const Policy& narrower = comparison.narrower.policy;
+  for (const Question& question : questionsAbout({&wider, &narrower}))
+    if (permits(wider, question) && !permits(narrower, question))
+      changes.push_back({.gained = comparison.wider.isNew,
+                         .subject = Subject::Field,
+                         .name = question.argument,
+                         .topic = question.topic,
+                         .example = question.text(),
+                         .rule = refuser(comparison.narrower, question)});
 }
 
 /// The private `/tmp` is always writable, so only running there can change.
@@ -83,12 +74,8 @@ std::string describeRequests(const Change& change, Target target) {
     return operation + "the program " + change.name;
   case Subject::PrivateScratch:
     return operation + "in the private /tmp";
-  case Subject::Net:
-    return "use the network";
-  case Subject::Gpu:
-    return "use the GPU";
-  case Subject::Verb:
-    return "use the verb " + change.name;
+  case Subject::Field:
+    return describe(Question{change.topic, change.name});
   }
   constexpr std::size_t maxListed = 5;
   for (std::size_t index = 0; index < std::min(change.except.size(), maxListed); ++index)
@@ -118,7 +105,7 @@ std::vector<Change> compare(const Projection& before, const Projection& after) {
     compareNames(comparison, changes);
     comparePrivateScratch(comparison, (gains ? after : before).privateScratch,
                           (gains ? before : after).privateScratch, changes);
-    compareSwitches(comparison, changes);
+    compareFields(comparison, changes);
   }
   return changes;
 }

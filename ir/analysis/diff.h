@@ -20,9 +20,7 @@ struct Change {
     File,           ///< `operation` on `region` alone.
     Name,           ///< `operation` on the program `name`, wherever it is found.
     PrivateScratch, ///< `operation` in the sandbox's private `/tmp`.
-    Net,
-    Gpu,
-    Verb ///< The verb `name`.
+    Field           ///< The request `topic` with the argument `name`.
   };
 
   bool gained = false;
@@ -33,6 +31,7 @@ struct Change {
   Path region;
   std::vector<Path> except;
   std::string name;
+  std::string topic;
   std::string condition; ///< When a possible change happens, such as "where it is sh". Raw text.
   std::string example; ///< A request as `ralc explain` takes it, such as "read /work/a". Raw text.
   Responsible rule;

@@ -69,7 +69,8 @@ public:
     require(raw <= static_cast<std::uint8_t>(last));
     value = static_cast<Small>(raw);
   }
-  void finish() const { require(rest_.empty()); }
+  bool atEnd() const { return rest_.empty(); }
+  void finish() const { require(atEnd()); }
   static void require(bool wellFormed) {
     if (!wellFormed)
       throw Error("its contents are malformed");
@@ -93,6 +94,7 @@ private:
 
   void get(bool& flag) { bounded(flag, true); }
   void get(std::string& text) { text = bytes(number<std::uint32_t>()); }
+  void get(std::string_view& part) { part = bytes(number<std::uint32_t>()); }
   void get(Path& path) {
     std::optional<Path> normal = Path::fromNormal(bytes(number<std::uint32_t>()));
     require(normal.has_value());

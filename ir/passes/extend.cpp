@@ -10,11 +10,7 @@ Capabilities extend(Capabilities base, Fragment fragment) {
   Layer& layer = base.layer;
   layer.privateScratch |= fragment.privateScratch;
   layer.excludesScratchPrograms |= fragment.excludesScratchPrograms;
-  layer.verbs |= fragment.verbs;
-  if (!layer.offline)
-    layer.offline = fragment.offline;
-  if (!layer.gpuWithheld)
-    layer.gpuWithheld = fragment.gpuWithheld;
+  layer.fields.forEach([&]<class F>(F& field) { field.extend(fragment.fields.get<F>()); });
   return base;
 }
 

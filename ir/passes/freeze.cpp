@@ -24,17 +24,9 @@ FrozenEntries freezeLists(const Profile& profile, Slot slot, EntryFreezer& entri
   return frozen;
 }
 
-std::optional<Origin> originOf(const std::optional<Span>& span, Slot slot) {
-  return span ? std::optional(Origin{slot.source, span->line}) : std::nullopt;
-}
-
-Origin originOf(const std::optional<VerbField>& field, Slot slot) {
-  return {slot.source, field ? field->span.line : 0};
-}
-
-VerbSet verbsOf(const Profile& profile, VerbSet ifOmitted) {
-  return (profile.editor ? profile.editor->verbs : ifOmitted & editorVerbs) |
-         (profile.shell ? profile.shell->verbs : ifOmitted & shellVerbs);
+Fields freezeFields(Fields fields, Slot slot) {
+  forEachOrigin(fields, [&](Origin& origin) { origin.source = slot.source; });
+  return fields;
 }
 
 /// Its author most likely meant "everything else stays as it is".
@@ -65,11 +57,7 @@ Capabilities freezeCapabilities(const Profile& profile, Slot slot, EntryFreezer&
                     .limitsExec = profile.exec.has_value(),
                     .privateScratch = frozen.privateScratch,
                     .excludesScratchPrograms = frozen.excludesScratchPrograms,
-                    .offline = originOf(profile.offline, slot),
-                    .gpuWithheld = originOf(profile.gpuWithheld, slot),
-                    .verbs = verbsOf(profile, allVerbs),
-                    .editorOrigin = originOf(profile.editor, slot),
-                    .shellOrigin = originOf(profile.shell, slot)},
+                    .fields = freezeFields(profile.fields, slot)},
           .rules = std::move(frozen.rules)};
 }
 
@@ -78,9 +66,7 @@ Fragment freezeFragment(const Profile& profile, Slot slot, EntryFreezer& entries
   return {.rules = std::move(frozen.rules),
           .privateScratch = frozen.privateScratch,
           .excludesScratchPrograms = frozen.excludesScratchPrograms,
-          .offline = originOf(profile.offline, slot),
-          .gpuWithheld = originOf(profile.gpuWithheld, slot),
-          .verbs = verbsOf(profile, 0)};
+          .fields = freezeFields(profile.fields, slot)};
 }
 
 } // namespace ral

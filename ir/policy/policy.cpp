@@ -4,20 +4,10 @@
 
 namespace ral {
 
-bool Policy::offline() const {
-  return std::ranges::any_of(layers, [](const Layer& layer) { return layer.offline.has_value(); });
-}
-
-bool Policy::gpuWithheld() const {
-  return std::ranges::any_of(layers,
-                             [](const Layer& layer) { return layer.gpuWithheld.has_value(); });
-}
-
-VerbSet Policy::verbs() const {
-  VerbSet common = allVerbs;
-  for (const Layer& layer : layers)
-    common &= layer.verbs;
-  return common;
+bool Policy::confines() const {
+  return restrictsFs || restrictsExec || std::ranges::any_of(layers, [](const Layer& layer) {
+           return ral::confines(layer.fields);
+         });
 }
 
 std::string Policy::cite(Origin origin) const {

@@ -2,6 +2,7 @@
 
 #include "ir/base/name_pattern.h"
 #include "ir/base/resolver.h"
+#include "ir/policy/fields/fields.h"
 
 #include <array>
 #include <cstdint>
@@ -14,17 +15,6 @@ inline constexpr std::array<std::string_view, 3> operationNames{"read", "write",
 constexpr std::string_view nameOf(Operation operation) {
   return operationNames[static_cast<std::size_t>(operation)];
 }
-
-enum class Verb : std::uint8_t { Read, Write, Tui, Chdir, Detach };
-inline constexpr std::array<std::string_view, 5> verbNames{"read", "write", "tui", "chdir",
-                                                           "detach"};
-using VerbSet = std::uint8_t;
-constexpr VerbSet bitOf(Verb verb) {
-  return static_cast<VerbSet>(1U << static_cast<unsigned>(verb));
-}
-inline constexpr VerbSet editorVerbs = bitOf(Verb::Read) | bitOf(Verb::Write) | bitOf(Verb::Tui);
-inline constexpr VerbSet shellVerbs = bitOf(Verb::Chdir) | bitOf(Verb::Detach);
-inline constexpr VerbSet allVerbs = editorVerbs | shellVerbs;
 
 /// What a place is written relative to. `Root` is an absolute path.
 enum class Anchor : std::uint8_t {
@@ -52,13 +42,6 @@ struct Anchors {
   std::array<Path, anchorTags.size()> paths;
   Path& operator[](Anchor anchor) { return paths[static_cast<std::size_t>(anchor)]; }
   const Path& operator[](Anchor anchor) const { return paths[static_cast<std::size_t>(anchor)]; }
-};
-
-/// Cited as `FILE:LINE`, or as `FILE` alone where `line` is 0.
-struct Origin {
-  std::uint32_t source = 0; ///< Index into `Policy::sources`.
-  std::uint32_t line = 0;
-  auto operator<=>(const Origin&) const = default;
 };
 
 enum class RuleKind : std::uint8_t {
@@ -115,11 +98,7 @@ struct Layer {
   /// `Grant::Rights` bits.
   std::uint8_t privateScratch = 0;
   bool excludesScratchPrograms = false; ///< Nothing in the private `/tmp` may run.
-  std::optional<Origin> offline;
-  std::optional<Origin> gpuWithheld;
-  VerbSet verbs = allVerbs;
-  Origin editorOrigin;
-  Origin shellOrigin;
+  Fields fields;
 };
 
 /// A link crossed at freezing, which the sandbox shows pointing where it pointed then.
@@ -151,11 +130,17 @@ struct Policy {
   std::vector<FrozenLink> links;
   std::vector<Omission> omissions;
 
-  bool offline() const;
-  bool gpuWithheld() const;
-  VerbSet verbs() const;
+  /// The meet of what the layers say in one field.
+  template <class F>
+  F field() const {
+    F met;
+    for (const Layer& layer : layers)
+      met.meet(layer.fields.get<F>());
+    return met;
+  }
+  bool offline() const { return !field<NetField>().permits(); }
   /// False for a stack that launches with no sandbox.
-  bool confines() const { return restrictsFs || restrictsExec || offline() || gpuWithheld(); }
+  bool confines() const;
   std::string cite(Origin origin) const; ///< Raw text: pass it through `printable`.
 };
 

@@ -74,9 +74,9 @@ Artifact openArtifact(std::string_view bytes, const LaunchOptions& options, cons
                 "; build it with --target " + std::string(nameOf(files.target())));
   if (options.detach)
     for (const Layer& layer : policy.layers)
-      if ((layer.verbs & bitOf(Verb::Detach)) == 0)
+      if (const auto& shell = layer.fields.get<ShellField>(); !shell.permits("detach"))
         throw Error("--detach needs the verb `detach, which " +
-                    printable(policy.cite(layer.shellOrigin)) + " does not list");
+                    printable(policy.cite(shell.listedAt.value_or(Origin{}))) + " does not list");
   if (policy.relocatable != options.cwd.has_value())
     throw Error(policy.relocatable
                     ? name + " is relocatable: say which folder is its `cwd with --cwd DIR"

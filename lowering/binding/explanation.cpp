@@ -1,132 +1,18 @@
 #include "lowering/binding/explanation.h"
 
-#include "ir/base/text.h"
 #include "lowering/binding/interpreters.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace ral {
 namespace {
-
-Citation citationOf(const Rule& rule) {
-  return {rule.spelling.empty() && rule.kind == RuleKind::Floor ? "the floor" : rule.spelling,
-          rule.origin};
-}
-
-/// Whether the rule's scope holds `real` as it is spelled, with no folding.
-bool covers(const Rule& rule, const Path& real) {
-  if (isName(rule.kind))
-    return rule.kind == RuleKind::DenyRunName && rule.name == real.name();
-  if (rule.kind == RuleKind::RunFile || rule.kind == RuleKind::DenyRunFile)
-    return rule.path == real;
-  return rule.path.contains(real);
-}
-
-bool excludes(RuleKind kind, Operation operation) {
-  if (kind == RuleKind::Deny || kind == RuleKind::DenyWrite)
-    return kind == RuleKind::Deny || operation == Operation::Write;
-  return isExclusion(kind) && operation == Operation::Run;
-}
-
-/// How directly `rule` supports `operation` for `layer`, 0 being not at all: a layer also reads
-/// what it writes, the floor, and what it and the layers before it run.
-int directness(const Rule& rule, Operation operation, std::size_t layer) {
-  const bool own = rule.layer == layer;
-  const bool runs = rule.kind == RuleKind::RunFile || rule.kind == RuleKind::RunDir;
-  if (operation == Operation::Run)
-    return own && runs ? 1 : 0;
-  if (own && rule.kind == RuleKind::Write)
-    return 3;
-  if (operation == Operation::Write)
-    return 0;
-  if (own && rule.kind == RuleKind::Read)
-    return 4;
-  if (rule.kind == RuleKind::Floor)
-    return 2;
-  return runs && rule.layer <= layer ? 1 : 0;
-}
-
-bool lacks(const Decision& decision, std::size_t layer) {
-  return layer < maxLayers && ((decision.lacking >> layer) & 1U) != 0;
-}
-
-LayerEvidence evidenceOf(const Policy& policy, std::size_t layer, Operation operation,
-                         const Decision& decision, const std::vector<const Rule*>& covering) {
-  LayerEvidence evidence{layer, !lacks(decision, layer)};
-  const Layer& limits = policy.layers[layer];
-  const bool limited = operation == Operation::Run ? limits.limitsExec : limits.limitsFs;
-  int best = 0;
-  for (const Rule* rule : covering) {
-    if (rule->layer == layer && !evidence.exclusion && excludes(rule->kind, operation))
-      evidence.exclusion = citationOf(*rule);
-    if (limited && evidence.supports && directness(*rule, operation, layer) > best) {
-      best = directness(*rule, operation, layer);
-      evidence.allowance = citationOf(*rule);
-    }
-  }
-  if (decision.excluded() && policy.rules[decision.exclusion].layer == layer)
-    evidence.exclusion = citationOf(policy.rules[decision.exclusion]);
-  return evidence;
-}
-
-std::string rawCause(const Policy& policy, const Decision& decision) {
-  if (decision.excluded()) {
-    const Rule& rule = policy.rules[decision.exclusion];
-    return (rule.kind == RuleKind::DenyWrite ? "excluded from writing by " : "excluded by ") +
-           cite(policy, citationOf(rule));
-  }
-  std::string cause = "no " + std::string(nameOf(decision.missing)) + " permission in ";
-  std::string_view separator;
-  for (std::size_t layer = 0; layer < policy.layers.size(); ++layer) {
-    if (lacks(decision, layer))
-      cause.append(std::exchange(separator, " or ")).append(nameOfLayer(policy, layer));
-  }
-  return cause;
-}
-
-/// An extension widens the base alone, so a restriction has to be edited.
-std::string addTo(const Policy& policy, std::size_t layer, const std::string& line) {
-  const bool isBase = policy.layers[layer].role == LayerRole::Base;
-  return "add to " + (isBase ? "an --extend file" : nameOfLayer(policy, layer)) + ": " + line;
-}
-
-std::string removal(const Policy& policy, Origin origin) {
-  if (origin.line == 0)
-    return "no allowance overrides this";
-  return "no allowance overrides this; only a policy without the rule at " + policy.cite(origin) +
-         " permits it";
-}
-
-std::vector<std::string> remediesFor(const Policy& policy, const Decision& decision,
-                                     const Resolution& subject) {
-  if (decision.excluded())
-    return {removal(policy, policy.rules[decision.exclusion].origin)};
-  const std::string place = spellPlace(policy, subject.real);
-  const std::string dir = subject.status.kind == FileKind::Folder ? "`dir " : "";
-  const std::string line =
-      decision.missing == Operation::Run
-          ? "exec: [allow: [" + dir + place + "]]"
-          : "fs: [" + std::string(nameOf(decision.missing)) + ": [" + place + "]]";
-  std::vector<std::string> remedies;
-  for (std::size_t layer = 0; layer < policy.layers.size(); ++layer)
-    if (lacks(decision, layer))
-      remedies.push_back(addTo(policy, layer, line));
-  return remedies;
-}
 
 /// Where what a launch does may surprise someone who has read only the decision.
 std::vector<std::string> notesOn(const BoundPolicy& bound, Operation operation,
                                  const Decision& decision, const Path& real) {
   const Policy& policy = bound.policy();
-  if (decision.excluded()) {
-    const Rule& rule = policy.rules[decision.exclusion];
-    if (covers(rule, real))
-      return {};
-    return {"the names match once folded: this target treats " + real.native(policy.target) +
-            " as a spelling of " +
-            (isName(rule.kind) ? rule.name : rule.path.native(policy.target))};
-  }
+  if (decision.excluded())
+    return {};
   if (decision.permitted()) {
     Resolver& resolver = bound.resolver();
     const auto interpreter =
@@ -148,125 +34,14 @@ std::vector<std::string> notesOn(const BoundPolicy& bound, Operation operation,
   return {};
 }
 
-Explanation examineWithheld(const Policy& policy, std::string request, const std::string& rule,
-                            std::optional<Origin> Layer::* withheld) {
-  Explanation answer{true, std::move(request)};
-  for (std::size_t layer = 0; layer < policy.layers.size(); ++layer) {
-    LayerEvidence& evidence = answer.layers.emplace_back(LayerEvidence{layer});
-    const std::optional<Origin>& origin = policy.layers[layer].*withheld;
-    if (!origin)
-      continue;
-    evidence.exclusion = {rule, *origin};
-    if (std::exchange(answer.permitted, false)) {
-      answer.cause = "excluded by " + cite(policy, {rule, *origin});
-      answer.remedies = {removal(policy, *origin)};
-    }
-  }
-  return answer;
-}
-
-std::string describe(const Policy& policy, const LayerEvidence& evidence) {
-  std::string text = evidence.supports ? "sets no limit" : "lacks the permission";
-  if (evidence.allowance)
-    text = "supports it by " + cite(policy, *evidence.allowance);
-  if (!evidence.exclusion)
-    return text;
-  const bool onlyExcludes = evidence.supports && !evidence.allowance;
-  return (onlyExcludes ? "" : text + "; ") + "excludes it by " + cite(policy, *evidence.exclusion);
-}
-
 } // namespace
 
-std::string cite(const Policy& policy, const Citation& citation) {
-  const std::string source = policy.cite(citation.origin);
-  return citation.rule + (citation.origin.line != 0 ? " at " + source : " (" + source + ")");
-}
-
-std::string nameOfLayer(const Policy& policy, std::size_t layer) {
-  const LayerRole role = policy.layers[layer].role;
-  if (role == LayerRole::Protection)
-    return "protected files";
-  if (role == LayerRole::Self)
-    return "self";
-  return (role == LayerRole::Base ? "base " : "restriction ") +
-         policy.sources[policy.layers[layer].source];
-}
-
-std::string causeOfRefusal(const Policy& policy, const Decision& decision) {
-  return printable(rawCause(policy, decision));
-}
-
 Explanation examine(const BoundPolicy& bound, Operation operation, const Resolution& subject) {
-  const Policy& policy = bound.policy();
-  const Decision decision = bound.judge().decide(operation, subject.real);
-  Explanation answer{decision.permitted(),
-                     std::string(nameOf(operation)) + " " + subject.real.native(policy.target)};
-  answer.links = subject.links;
-  std::vector<const Rule*> covering;
-  for (const Rule& rule : policy.rules)
-    if (covers(rule, subject.real))
-      covering.push_back(&rule);
-  for (std::size_t layer = 0; layer < policy.layers.size(); ++layer)
-    answer.layers.push_back(evidenceOf(policy, layer, operation, decision, covering));
-  answer.notes = notesOn(bound, operation, decision, subject.real);
-  if (subject.loops)
-    answer.notes.emplace_back("its links form a loop, so it names nothing");
-  if (!answer.permitted) {
-    answer.cause = rawCause(policy, decision);
-    answer.remedies = remediesFor(policy, decision, subject);
-  }
+  Explanation answer = examine(bound.policy(), bound.judge(), operation, subject);
+  const std::vector<std::string> notes =
+      notesOn(bound, operation, bound.judge().decide(operation, subject.real), subject.real);
+  answer.notes.insert(answer.notes.begin(), notes.begin(), notes.end());
   return answer;
-}
-
-Explanation examineNetwork(const Policy& policy) {
-  return examineWithheld(policy, "net", "net: `offline", &Layer::offline);
-}
-
-Explanation examineGpu(const Policy& policy) {
-  return examineWithheld(policy, "gpu", "gpu: `withheld", &Layer::gpuWithheld);
-}
-
-Explanation examineVerb(const Policy& policy, Verb verb) {
-  const std::string name(verbNames[static_cast<std::size_t>(verb)]);
-  const bool ofEditor = (bitOf(verb) & editorVerbs) != 0;
-  const VerbSet field = ofEditor ? editorVerbs : shellVerbs;
-  const std::string line = (ofEditor ? "editor: [`" : "shell: [`") + name + "]";
-  Explanation answer{true, "verb " + name};
-  for (std::size_t index = 0; index < policy.layers.size(); ++index) {
-    const Layer& layer = policy.layers[index];
-    const Origin origin = ofEditor ? layer.editorOrigin : layer.shellOrigin;
-    LayerEvidence& evidence =
-        answer.layers.emplace_back(LayerEvidence{index, (layer.verbs & bitOf(verb)) != 0});
-    if (evidence.supports) {
-      if ((layer.verbs & field) != field)
-        evidence.allowance = {line, origin};
-      continue;
-    }
-    if (std::exchange(answer.permitted, false))
-      answer.cause = nameOfLayer(policy, index) + " does not list it at " + policy.cite(origin);
-    answer.remedies.push_back(addTo(policy, index, line));
-  }
-  return answer;
-}
-
-std::string describe(const Policy& policy, const Explanation& explanation) {
-  std::string text =
-      (explanation.permitted ? "allowed " : "refused ") + printable(explanation.request) + "\n";
-  const auto indent = [&](const std::string& line) { text += "  " + printable(line) + "\n"; };
-  if (!explanation.permitted)
-    indent(explanation.cause);
-  for (const Link& link : explanation.links)
-    indent("through the link " + link.at.native(policy.target) + " -> " + link.text);
-  for (const LayerEvidence& evidence : explanation.layers) {
-    // Layers that `ralc` adds by itself are worth a line only when they bear on the request.
-    if (evidence.exclusion || policy.layers[evidence.layer].role <= LayerRole::Restriction)
-      indent(nameOfLayer(policy, evidence.layer) + ": " + describe(policy, evidence));
-  }
-  for (const std::string& note : explanation.notes)
-    indent("note: " + note);
-  for (const std::string& remedy : explanation.remedies)
-    indent("remedy: " + remedy);
-  return text;
 }
 
 } // namespace ral

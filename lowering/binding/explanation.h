@@ -1,53 +1,12 @@
 #pragma once
 
-#include "ir/policy/spelling.h"
+#include "ir/policy/explanation.h"
 #include "lowering/binding/bound_policy.h"
 
 namespace ral {
 
-/// A rule as its profile says it, and where.
-struct Citation {
-  std::string rule;
-  Origin origin;
-};
-
-/// "RULE at FILE:LINE", or "RULE (OPTION)" for one that no profile states. Raw text.
-std::string cite(const Policy& policy, const Citation& citation);
-
-/// What one layer says of a request.
-struct LayerEvidence {
-  std::size_t layer = 0;
-  bool supports = true;
-  std::optional<Citation> allowance; ///< Nothing where the layer lacks one, or sets no limit.
-  std::optional<Citation> exclusion;
-};
-
-/// The answer to one request, with its reasons. Its texts are raw until `describe` prints them.
-struct Explanation {
-  bool permitted = true;
-  std::string request; ///< Such as "read /etc/hosts" or "net".
-  std::string cause;   ///< Empty if it is permitted.
-  std::vector<Link> links;
-  std::vector<LayerEvidence> layers;
-  std::vector<std::string> notes;
-  std::vector<std::string> remedies;
-};
-
+/// The policy's explanation, with notes on what a launch adds to it.
 Explanation examine(const BoundPolicy& bound, Operation operation, const Resolution& subject);
-Explanation examineNetwork(const Policy& policy);
-Explanation examineGpu(const Policy& policy);
-Explanation examineVerb(const Policy& policy, Verb verb);
-
-/// Such as "base minimal" or "restriction project.ral". Raw text.
-std::string nameOfLayer(const Policy& policy, std::size_t layer);
-
-/// One printable line on why `decision` refuses: the exclusion with its file and line, or the
-/// missing permission and the layer that lacks it.
-std::string causeOfRefusal(const Policy& policy, const Decision& decision);
-
-/// The whole answer, printable and ending in a newline. Its first line starts with `allowed` or
-/// `refused`; the others are indented.
-std::string describe(const Policy& policy, const Explanation& explanation);
 
 inline std::string explain(const BoundPolicy& bound, Operation operation,
                            const Resolution& subject) {

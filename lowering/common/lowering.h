@@ -4,6 +4,7 @@
 #include "ir/host.h"
 #include "ir/policy/artifact/artifact.h"
 #include "lowering/binding/bound_policy.h"
+#include "lowering/common/held_fields.h"
 
 namespace ral {
 
@@ -34,8 +35,8 @@ public:
   virtual ~Enforcement() = default;
   /// About a file at `real`: reading it, writing or making it, or running it as a descendant would.
   virtual bool permits(Operation operation, const Path& real) const = 0;
-  virtual bool permitsNetwork() const = 0;
-  virtual bool permitsGpu() const = 0;
+  /// How the target holds each field that is not about paths. It may refer to this object.
+  virtual HeldFields fields() const = 0;
   /// Every path that the rules mention, so that a rule the policy lacks is examined too.
   virtual std::vector<Path> mentionedPaths() const = 0;
 };

@@ -1,6 +1,7 @@
 #include "lowering/common/verify.h"
 
 #include "ir/analysis/classes.h"
+#include "ir/policy/questions.h"
 
 #include <bitset>
 
@@ -82,6 +83,29 @@ void compare(const Observation& seen, const BoundPolicy& bound, const Excuses& e
          seen.permitted});
 }
 
+void compareFields(const HeldFields& held, const Policy& policy,
+                   const std::vector<FidelityNote>& notes, Verification& result) {
+  const std::vector<Question> questions = questionsAbout({&policy});
+  Fields::forEachType([&]<class F>() {
+    const auto& model = std::get<Held<F>>(held).model();
+    for (const Question& question : questions) {
+      if (!model || keyOf(question) != F::key)
+        continue;
+      ++result.requests;
+      const bool permitted = model(question.argument);
+      if (permitted == permits(policy, question))
+        continue;
+      const Fidelity excuse = permitted ? Fidelity::DeclaredLimit : Fidelity::Stricter;
+      if (std::ranges::any_of(notes, [&](const FidelityNote& note) {
+            return note.id == F::key && note.fidelity == excuse;
+          }))
+        ++result.declared;
+      else
+        result.disagreements.push_back({question.text(), permitted});
+    }
+  });
+}
+
 } // namespace
 
 std::vector<std::string> emitAll(const Lowering& lowering, const std::string& plan,
@@ -107,14 +131,7 @@ Verification verify(const Enforcement& rules, const BoundPolicy& bound,
       compare({operation, path, rules.permits(operation, path)}, bound, excuses, result);
     }
   }
-  result.requests += 2;
-  if (rules.permitsNetwork() == policy.offline())
-    result.disagreements.push_back({"net", policy.offline()});
-  const bool gpuDiffers = rules.permitsGpu() == policy.gpuWithheld();
-  if (gpuDiffers && policy.gpuWithheld() && std::ranges::count(notes, "gpu", &FidelityNote::id) > 0)
-    ++result.declared;
-  else if (gpuDiffers)
-    result.disagreements.push_back({"gpu", policy.gpuWithheld()});
+  compareFields(rules.fields(), policy, notes, result);
   return result;
 }
 

@@ -6,7 +6,7 @@ namespace ral {
 
 /// A request on which the generated rules and the policy differ, with nothing declared to cover it.
 struct Disagreement {
-  std::string request;      ///< Such as "write /work/.env", "net" or "gpu". Raw text.
+  std::string request;      ///< Such as "write /work/.env" or "net". Raw text.
   bool rulesPermit = false; ///< True for a leak, false for a refusal that the policy does not make.
 };
 

@@ -109,13 +109,12 @@ int ralrun_judge_resolved(ralrun_policy* policy, ralrun_operation operation, con
 }
 
 int ralrun_allows(ralrun_policy* policy, const char* feature) {
-  const Policy& stack = policy->opened->projection().policy;
-  const std::string_view name = feature ? feature : "";
-  if (name == "net" || name == "gpu")
-    return !(name == "net" ? stack.offline() : stack.gpuWithheld());
-  const auto* verb = std::ranges::find(verbNames, name);
-  return verb != verbNames.end() &&
-         (stack.verbs() & bitOf(static_cast<Verb>(verb - verbNames.begin()))) != 0;
+  return guarded(nullptr, false, [&] {
+    const std::string_view text = feature ? feature : "";
+    const std::optional<Question> question = parseQuestion(text);
+    return permits(policy->opened->projection().policy,
+                   question ? *question : Question{"verb", std::string(text)});
+  });
 }
 
 char* ralrun_explain(ralrun_policy* policy, ralrun_operation operation, const char* path) {

@@ -85,7 +85,7 @@ std::string tryEngine(Engine engine) {
   Projection projection{.grants = {{.rights = Grant::Read | Grant::RunDir}}};
   projection.policy = {.restrictsFs = true,
                        .sources = {"the doctor"},
-                       .layers = {{.limitsFs = true, .offline = Origin{}}},
+                       .layers = {{.limitsFs = true, .fields = Fields::of(NetField{Origin{}})}},
                        .rules = {Rule{}}};
   const LiveFileSystem files;
   const BoundPolicy bound(projection, files);

@@ -35,7 +35,8 @@ Artifact sampleArtifact() {
   Policy& policy = artifact.projection.policy;
   policy.restrictsFs = true;
   policy.sources = {"agent.ral"};
-  policy.layers = {{.limitsFs = true, .offline = Origin{0, 4}, .verbs = editorVerbs}};
+  policy.layers = {{.limitsFs = true,
+                    .fields = Fields::of(NetField{Origin{0, 4}}, ShellField{Origin{0, 5}, 0})}};
   policy.rules = {{.kind = RuleKind::Write, .path = at("work/caf\u00e9"), .origin = {0, 2}},
                   {.kind = RuleKind::DenyRunName, .name = "curl", .origin = {0, 3}}};
   policy.links = {{.link = {at("bin"), "usr/bin"}, .onFloor = true}};
@@ -138,7 +139,7 @@ TEST_CASE("an_artifact_survives_a_round_trip") {
   const Policy& policy = decoded.projection.policy;
   CHECK(decoded.plan == "a\0plan"s);
   CHECK(policy.offline());
-  CHECK(policy.verbs() == editorVerbs);
+  CHECK(policy.layers.at(0).fields == sampleArtifact().projection.policy.layers.at(0).fields);
   CHECK(policy.rules.at(0).path == at("work/caf\u00e9"));
   CHECK(policy.rules.at(1).name == "curl");
   CHECK(policy.cite(policy.rules.at(1).origin) == "agent.ral:3");

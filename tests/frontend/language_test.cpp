@@ -68,16 +68,17 @@ TEST_CASE("every field is typed") {
   CHECK((allow[2].kind == Kind::Name && allow[2].name == "g++"));
   CHECK((allow[3].kind == Kind::File && allow[3].place.anchor == Anchor::Root));
   CHECK(profile.exec->deny.at(0).name == "curl");
-  CHECK((profile.offline && profile.gpuWithheld));
-  CHECK(profile.editor->verbs == (bitOf(Verb::Read) | bitOf(Verb::Tui)));
-  CHECK(profile.shell->verbs == bitOf(Verb::Detach));
+  CHECK(profile.fields.get<NetField>().withheld == Origin{0, 5});
+  CHECK_FALSE(profile.fields.get<GpuField>().permits());
+  CHECK(profile.fields.get<EditorField>().spell() == "[`read, `tui]");
+  CHECK(profile.fields.get<ShellField>().spell() == "[`detach]");
 }
 
 TEST_CASE("an omitted axis differs from an empty one") {
   const Profile omitted = load("return ()");
-  CHECK_FALSE((omitted.fs || omitted.exec || omitted.offline || omitted.shell));
+  CHECK_FALSE((omitted.fs || omitted.exec || omitted.fields != Fields()));
   const Profile empty = load("[fs: [], exec: [allow: []], shell: []]");
-  CHECK((empty.fs && empty.exec && empty.shell->verbs == 0));
+  CHECK((empty.fs && empty.exec && empty.fields.get<ShellField>().verbs == 0));
 }
 
 TEST_CASE("words and strings") {

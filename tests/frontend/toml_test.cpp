@@ -56,8 +56,8 @@ TEST_CASE("a manifest with a byte-order mark, CRLF and accents is read in full")
   CHECK(profile.hosts.at(Target::Linux).text == "own.toml");
   CHECK(profile.hosts.at(Target::MacOS).text == "mac.toml");
   REQUIRE(profile.expectations.size() == 3);
-  CHECK(profile.expectations[0].subject == Expectation::Subject::Net);
-  CHECK(profile.expectations[1].verb == Verb::Detach);
+  CHECK(profile.expectations[0].question == Question{"net"});
+  CHECK(profile.expectations[1].question == Question{"verb", "detach"});
   const Expectation& write = profile.expectations[2];
   CHECK((write.allowed && write.operation == Operation::Write && write.path == "a b/ç"));
   CHECK(write.written.span.line == 10);

@@ -27,8 +27,8 @@ void judgeItsOwnRules(const Artifact& artifact) {
     for (const Operation operation : allOperations)
       explain(bound, operation, subject);
   }
-  describe(policy, examineNetwork(policy));
-  describe(policy, examineVerb(policy, Verb::Detach));
+  for (const Question& question : questionsAbout({&policy}))
+    describe(policy, examine(policy, question));
 }
 
 } // namespace
@@ -38,7 +38,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   for (const std::string& bytes : {std::string(data, size), sealArtifact({data, size})}) {
     try {
       const Artifact artifact = decodeArtifact(bytes);
-      if (encodeArtifact(artifact) != bytes)
+      const std::string encoded = encodeArtifact(artifact);
+      if (encodeArtifact(decodeArtifact(encoded)) != encoded)
         std::abort();
       judgeItsOwnRules(artifact);
     } catch (const Error&) {

@@ -2,6 +2,7 @@
 // RAL_SEED choose the stacks; one that breaks a law is shrunk before it is shown.
 #include "ir/analysis/audit.h"
 #include "ir/passes/meet.h"
+#include "ir/policy/questions.h"
 #include "tests/laws/compiled.h"
 #include "tests/oracle/generator.h"
 #include "tests/oracle/shrink.h"
@@ -133,12 +134,12 @@ bool granted(const std::vector<Grant>& grants, Action action, const std::string&
 }
 
 Breach differenceInSwitches(const Policy& policy, const Evaluator& evaluator) {
-  for (std::size_t verb = 0; verb < verbNames.size(); ++verb) {
-    const bool held = (policy.verbs() & bitOf(static_cast<Verb>(verb))) != 0;
-    if (held != evaluator.hasVerb(std::string(verbNames[verb])))
-      return "verb " + std::string(verbNames[verb]);
-  }
-  if (policy.offline() != evaluator.offline() || policy.gpuWithheld() != evaluator.gpuWithheld())
+  for (const oracle::Verbs& verbs : {oracle::editorVerbs, oracle::shellVerbs})
+    for (const std::string& verb : verbs)
+      if (permits(policy, {"verb", verb}) != evaluator.hasVerb(verb))
+        return "verb " + verb;
+  if (policy.offline() != evaluator.offline() ||
+      permits(policy, {"gpu"}) == evaluator.gpuWithheld())
     return "net or gpu";
   if (policy.restrictsFs != evaluator.restrictsFs())
     return "whether fs restricts";
@@ -252,9 +253,9 @@ TEST_CASE("law_4_adding_a_restriction_never_permits_more") {
     const Compiled after(stack, world());
     const Policy& wide = before.policy();
     const Policy& narrow = after.policy();
-    if ((narrow.verbs() & ~wide.verbs()) != 0 || (wide.offline() && !narrow.offline()) ||
-        (wide.gpuWithheld() && !narrow.gpuWithheld()))
-      return "a verb, net or gpu";
+    for (const Question& question : questionsAbout({&wide, &narrow}))
+      if (permits(narrow, question) && !permits(wide, question))
+        return question.text();
     return atEveryRequest([&](Action action, const std::string& path) {
       return !after.permits(action, path) || before.permits(action, path);
     });

@@ -104,8 +104,7 @@ TEST_CASE_METHOD(Machine, "a_later_layer_reads_what_an_earlier_one_runs") {
 
 TEST_CASE_METHOD(Machine, "extension_unites_verbs") {
   const Stack stack{.base = {.editor = {{"read"}}}, .extension = {{.editor = {{"write"}}}}};
-  CHECK((Compiled(stack, world).policy().verbs() & editorVerbs) ==
-        (bitOf(Verb::Read) | bitOf(Verb::Write)));
+  CHECK(Compiled(stack, world).policy().field<EditorField>().spell() == "[`read, `write]");
 }
 
 TEST_CASE_METHOD(Machine, "every_writable_island_in_a_runnable_folder_is_a_deputy_finding") {

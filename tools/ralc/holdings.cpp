@@ -7,7 +7,7 @@ namespace {
 
 /// The entries of one source line. A note cites only the line, so its region picks among them.
 struct SourceLine {
-  std::map<std::string_view, Holding> entries;
+  std::map<std::string, Holding> entries;
   std::map<Path, Holding*> byPath;
   Holding common; ///< From the notes whose region picks none.
 
@@ -30,10 +30,11 @@ std::map<Origin, SourceLine> linesOf(const Policy& policy) {
   for (const Layer& layer : policy.layers) {
     if (layer.privateScratch != 0)
       lines[Origin{layer.source}].entries.try_emplace("`scratch, as a private /tmp");
-    if (layer.offline)
-      lines[*layer.offline].entries.try_emplace("net: `offline");
-    if (layer.gpuWithheld)
-      lines[*layer.gpuWithheld].entries.try_emplace("gpu: `withheld");
+    layer.fields.forEach([&]<class F>(const F& field) {
+      if constexpr (!F::advisory)
+        for (const Citation& entry : field.entries())
+          lines[entry.origin].entries.try_emplace(entry.rule);
+    });
   }
   return lines;
 }
@@ -53,8 +54,8 @@ std::vector<Holding> holdingsOf(const Policy& policy, const std::vector<Fidelity
   std::vector<Holding> holdings;
   for (auto& [origin, line] : lines) {
     for (auto& [spelling, own] : line.entries)
-      holdings.push_back({std::max(own.fidelity, line.common.fidelity), std::string(spelling),
-                          origin, std::move(own.reasons)});
+      holdings.push_back(
+          {std::max(own.fidelity, line.common.fidelity), spelling, origin, std::move(own.reasons)});
     // The reasons common to a line are given once, after its last entry.
     holdings.back().reasons.merge(line.common.reasons);
   }

@@ -38,12 +38,8 @@ std::optional<Path> wouldRunAt(const BoundPolicy& bound, const std::string& name
 
 Explanation examineExpectation(const BoundPolicy& bound, const Expectation& expectation) {
   const Policy& policy = bound.policy();
-  if (expectation.subject == Expectation::Subject::Net)
-    return examineNetwork(policy);
-  if (expectation.subject == Expectation::Subject::Gpu)
-    return examineGpu(policy);
-  if (expectation.subject == Expectation::Subject::Verb)
-    return examineVerb(policy, expectation.verb);
+  if (expectation.question)
+    return examine(policy, *expectation.question);
   return examineWord(bound, expectation.operation, expectation.path, policy.anchors[Anchor::Cwd]);
 }
 

@@ -1,6 +1,8 @@
 #include "ir/policy/artifact/artifact.h"
 
-#include "ir/base/wire.h"
+#include "ir/policy/artifact/records.h"
+#include "ir/policy/artifact/sections.h"
+#include "ir/policy/artifact/version1.h"
 
 #include <algorithm>
 #include <bit>
@@ -8,65 +10,44 @@
 
 namespace ral {
 
-// These functions are the format. Users keep artifacts, so a change needs a new `formatVersion`
-// and a migration from the old one.
-
-template <class Wire>
-void transfer(Wire& wire, Origin& origin) {
-  wire(origin.source, origin.line);
-}
-
+/// Its fields have sections of their own.
 template <class Wire>
 void transfer(Wire& wire, Layer& layer) {
   wire.bounded(layer.role, LayerRole::Self);
-  wire(layer.source, layer.limitsFs, layer.limitsExec, layer.privateScratch, layer.offline,
-       layer.gpuWithheld, layer.verbs, layer.editorOrigin, layer.shellOrigin,
+  wire(layer.source, layer.limitsFs, layer.limitsExec, layer.privateScratch,
        layer.excludesScratchPrograms);
-}
-
-template <class Wire>
-void transfer(Wire& wire, Omission& omission) {
-  wire(omission.origin, omission.spelling, omission.reason);
-}
-
-template <class Wire>
-void transfer(Wire& wire, Rule& rule) {
-  wire.bounded(rule.kind, RuleKind::DenyWriteMatch);
-  wire.bounded(rule.anchor, Anchor::Scratch);
-  wire(rule.layer, rule.path, rule.name, rule.origin, rule.spelling, rule.yieldsToSh);
-  if (isPattern(rule.kind))
-    wire(rule.pattern);
-}
-
-template <class Wire>
-void transfer(Wire& wire, FrozenLink& frozen) {
-  wire.bounded(frozen.anchor, Anchor::Scratch);
-  wire(frozen.onFloor, frozen.link.at, frozen.link.text);
-}
-
-template <class Wire>
-void transfer(Wire& wire, Grant& grant) {
-  wire.bounded(grant.anchor, Anchor::Scratch);
-  wire.bounded(grant.basis, Grant::Basis::Startup);
-  wire(grant.rights, grant.path, grant.origin);
-}
-
-template <class Wire>
-void transfer(Wire& wire, Artifact& artifact) {
-  Policy& policy = artifact.projection.policy;
-  wire.bounded(policy.target, Target::Windows);
-  wire.bounded(policy.arch, Arch::Aarch64);
-  wire(policy.relocatable, policy.allowHome, policy.restrictsFs, policy.restrictsExec);
-  for (Path& anchor : policy.anchors.paths)
-    wire(anchor);
-  wire(policy.sources, policy.layers, policy.rules, policy.links, policy.omissions);
-  wire(artifact.projection.grants, artifact.projection.privateScratch, artifact.plan);
 }
 
 namespace {
 
 constexpr std::string_view magic("\x89ralx\r\n\0", 8);
-constexpr std::uint32_t formatVersion = 1;
+constexpr std::uint32_t formatVersion = 2;
+
+/// This is the format. Users keep artifacts, so a released section never changes: add a `sparse`
+/// one, which needs no new `formatVersion`.
+template <class Sections>
+void transferSections(Sections& sections, Artifact& artifact) {
+  Projection& projection = artifact.projection;
+  Policy& policy = projection.policy;
+  sections.always("stack", [&](auto& wire) { transferHeading(wire, policy); });
+  sections.always("layers", [&](auto& wire) { wire(policy.layers); });
+  sections.always("rules", [&](auto& wire) { wire(policy.rules, policy.links, policy.omissions); });
+  sections.always("grants",
+                  [&](auto& wire) { wire(projection.grants, projection.privateScratch); });
+  sections.always("plan", [&](auto& wire) { wire(artifact.plan); });
+  Fields::forEachType([&]<class F>() {
+    sections.sparse(F::key, policy.layers,
+                    [](Layer& layer) -> F& { return layer.fields.get<F>(); });
+  });
+}
+
+Artifact readSections(std::string_view body) {
+  Artifact artifact;
+  SectionReader sections(body);
+  transferSections(sections, artifact);
+  sections.finish();
+  return artifact;
+}
 
 /// Each step is a bijection of the state, so a change confined to one word is always noticed.
 std::uint64_t checksum(std::string_view body) {
@@ -84,20 +65,18 @@ std::uint64_t checksum(std::string_view body) {
   return state;
 }
 
-void checkReferences(const Projection& projection) {
-  const Policy& policy = projection.policy;
+void checkReferences(Projection& projection) {
+  Policy& policy = projection.policy;
   const auto cites = [&](Origin origin) {
     WireReader::require(origin.source < policy.sources.size());
   };
   // Each child's stack may add a protection and a self layer, and the launcher adds one more.
   WireReader::require(!policy.layers.empty() && policy.layers.size() < 255);
   for (std::size_t index = 0; index < policy.layers.size(); ++index) {
-    const Layer& layer = policy.layers[index];
+    Layer& layer = policy.layers[index];
     WireReader::require(index < maxLayers || !(layer.limitsFs || layer.limitsExec));
-    for (const Origin origin :
-         {Origin{layer.source}, layer.offline.value_or(Origin{}),
-          layer.gpuWithheld.value_or(Origin{}), layer.editorOrigin, layer.shellOrigin})
-      cites(origin);
+    cites({layer.source});
+    forEachOrigin(layer.fields, cites);
   }
   for (const Rule& rule : policy.rules) {
     cites(rule.origin);
@@ -122,7 +101,9 @@ std::string sealArtifact(std::string_view body) {
 }
 
 std::string encodeArtifact(const Artifact& artifact) {
-  return sealArtifact(toWire(artifact));
+  SectionWriter sections;
+  transferSections(sections, const_cast<Artifact&>(artifact)); // Writing never modifies it.
+  return sealArtifact(sections.take());
 }
 
 Artifact decodeArtifact(std::string_view bytes) {
@@ -137,16 +118,17 @@ Artifact decodeArtifact(std::string_view bytes) {
   std::uint64_t size = 0;
   std::uint64_t sum = 0;
   WireReader(bytes.substr(magic.size()))(version, size, sum);
-  if (version != formatVersion)
-    throw Error("it has format version " + std::to_string(version) + ", and this release reads " +
-                std::to_string(formatVersion) + "; upgrade, or build it again");
+  if (version == 0 || version > formatVersion)
+    throw Error("it has format version " + std::to_string(version) +
+                ", and this release reads 1 to " + std::to_string(formatVersion) +
+                "; upgrade, or build it again");
   const std::string_view body = bytes.substr(artifactHeaderSize);
   if (body.size() < size)
     throw Error("it is truncated");
   if (body.size() > size || checksum(body) != sum)
     throw Error("it has been altered: its checksum does not match");
 
-  auto artifact = fromWire<Artifact>(body);
+  Artifact artifact = version == 1 ? migrateVersion1(body) : readSections(body);
   checkReferences(artifact.projection);
   return artifact;
 }

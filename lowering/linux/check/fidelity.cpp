@@ -146,14 +146,13 @@ std::vector<FidelityNote> linuxFidelity(const BoundPolicy& bound, const Layout& 
   notes.addOwnTrees(native, bwrap);
   notes.addLimits(native);
   std::vector<FidelityNote> all = notes.take();
-  if (!bound.policy().gpuWithheld())
-    for (const Path& folder : gpuDescriptions(bound.resolver().files()))
-      all.push_back({Fidelity::DeclaredLimit,
-                     "gpu-descriptions",
-                     "with the GPU, the command reads " + folder.text(),
-                     {},
-                     {Read},
-                     folder});
+  for (const Path& folder : driverDescriptions(bound))
+    all.push_back({Fidelity::DeclaredLimit,
+                   "gpu-descriptions",
+                   "with the GPU, the command reads " + folder.text(),
+                   {},
+                   {Read},
+                   folder});
   return all;
 }
 

@@ -34,8 +34,11 @@ public:
            ((sum.executes || !limitsRunning_) && !sum.noExec.value_or(false) &&
             !vetoes_.contains(std::string(real.name())));
   }
-  bool permitsNetwork() const override { return !unsharesNetwork_ || !refusesVsock_; }
-  bool permitsGpu() const override { return at(Path() / "dev/dri").devices; }
+  HeldFields fields() const override {
+    return {Held<NetField>::byRules(!unsharesNetwork_ || !refusesVsock_),
+            Held<GpuField>::byRules(at(Path() / "dev/dri").devices),
+            Held<EditorField>::byEmbedder(), Held<ShellField>::byEmbedder()};
+  }
   std::vector<Path> mentionedPaths() const override { return mentioned_; }
 
 private:

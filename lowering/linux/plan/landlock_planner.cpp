@@ -121,16 +121,13 @@ void planLandlockWithMounts(SiteTree& tree, const BoundPolicy& bound, Engine eng
 void planLandlockAlone(SiteTree& tree, const BoundPolicy& bound, Layout& layout) {
   const FileSystem& files = bound.resolver().files();
   const Path dev = Path() / "dev";
-  const bool gpu = !bound.policy().gpuWithheld();
-  for (const Path& device : gpuDevices(files)) {
-    if (gpu)
-      tree.mark(device, Site::Read | Site::Write);
-    else if (files.status(device).kind != FileKind::Absent)
+  for (const Path& device : allowedDevices(bound))
+    tree.mark(device, Site::Read | Site::Write);
+  for (const Path& device : withheldDevices(bound))
+    if (files.status(device).kind != FileKind::Absent)
       tree.mark(device, Site::Hidden);
-  }
-  if (gpu)
-    for (const Path& folder : gpuDescriptions(files))
-      tree.mark(folder, Site::Read);
+  for (const Path& folder : driverDescriptions(bound))
+    tree.mark(folder, Site::Read);
   for (const std::string_view name : standardDevices)
     tree.mark(dev / name, Site::Read | Site::Write);
   tree.mark(Path() / "proc", Site::Read);

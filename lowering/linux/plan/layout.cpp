@@ -21,10 +21,9 @@ Layout layOut(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutReque
   mounts.insert(mounts.end(), request.extras.begin(), request.extras.end());
   for (const Mount& systemMount : mounts)
     tree.mark(systemMount.at, Site::Shown).systemMount = &systemMount;
-  if (bound.policy().gpuWithheld())
-    for (const Path& device : gpuDevices(bound.resolver().files()))
-      if (tree.mark(device, 0).holds(Site::rights))
-        tree.mark(device, Site::Hidden);
+  for (const Path& device : withheldDevices(bound))
+    if (tree.mark(device, 0).holds(Site::rights))
+      tree.mark(device, Site::Hidden);
   tree.mark(request.directory, Site::Shown | Site::Start);
 
   MountPlanner(tree, bound, request.engine, layout).plan();

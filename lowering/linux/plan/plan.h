@@ -12,7 +12,6 @@ struct VetoedFile {
 
 /// What the Linux lowering adds to a projection, whose grants `layOut` turns into mounts.
 struct LinuxPlan {
-  std::string seccomp; ///< Never read: the first release stored its filter here.
   std::vector<VetoedFile> vetoed;
 };
 
@@ -25,7 +24,7 @@ void transfer(Wire& wire, VetoedFile& file) {
 
 template <class Wire>
 void transfer(Wire& wire, LinuxPlan& plan) {
-  wire(plan.seccomp, plan.vetoed);
+  wire(plan.vetoed);
 }
 
 } // namespace ral

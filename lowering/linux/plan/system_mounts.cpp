@@ -5,6 +5,10 @@ namespace {
 
 using Kind = Mount::Kind;
 
+bool allowsGpu(const Policy& policy) {
+  return policy.field<GpuField>().permits();
+}
+
 bool namesInFull(const BoundPolicy& bound, const Path& path) {
   return std::ranges::any_of(bound.grants(), [&](const Grant& grant) {
     return grant.path == path && (grant.rights & Grant::Write) != 0;
@@ -15,7 +19,7 @@ void addDevices(std::vector<Mount>& mounts, const BoundPolicy& bound) {
   const Path dev = Path() / "dev";
   const Policy& policy = bound.policy();
   // Root needs no capability to read a disk, so writing `/` less a secret must not show them all.
-  if (!policy.gpuWithheld() && (!policy.restrictsFs || namesInFull(bound, dev))) {
+  if (!restrictsDevices(policy) || (allowsGpu(policy) && namesInFull(bound, dev))) {
     mounts.push_back({.at = dev, .writable = true, .devices = true});
     return;
   }
@@ -28,7 +32,7 @@ void addDevices(std::vector<Mount>& mounts, const BoundPolicy& bound) {
   else
     mounts.push_back({.kind = Kind::ScratchTree, .at = dev / "shm"});
 
-  if (policy.gpuWithheld())
+  if (!allowsGpu(policy))
     return;
   const FileSystem& files = bound.resolver().files();
   // `/dev/dri` is listed even where there is none, so that the rules show that the GPU is allowed.
@@ -41,7 +45,7 @@ void addDevices(std::vector<Mount>& mounts, const BoundPolicy& bound) {
   }
   if (!hasGpu)
     return;
-  for (const Path& folder : gpuDescriptions(files))
+  for (const Path& folder : driverDescriptions(bound))
     if (!bound.judge().permits(Operation::Read, folder))
       mounts.push_back({.at = folder});
 }
@@ -89,10 +93,23 @@ std::vector<Path> gpuDevices(const FileSystem& files) {
   return devices;
 }
 
-std::vector<Path> gpuDescriptions(const FileSystem& files) {
+std::vector<Path> allowedDevices(const BoundPolicy& bound) {
+  return allowsGpu(bound.policy()) ? gpuDevices(bound.resolver().files()) : std::vector<Path>();
+}
+
+std::vector<Path> withheldDevices(const BoundPolicy& bound) {
+  return allowsGpu(bound.policy()) ? std::vector<Path>() : gpuDevices(bound.resolver().files());
+}
+
+bool restrictsDevices(const Policy& policy) {
+  return policy.restrictsFs || !allowsGpu(policy);
+}
+
+std::vector<Path> driverDescriptions(const BoundPolicy& bound) {
+  const FileSystem& files = bound.resolver().files();
   const auto exists = [&](const Path& path) { return files.status(path).kind != FileKind::Absent; };
   std::vector<Path> folders;
-  if (std::ranges::any_of(gpuDevices(files), exists))
+  if (std::ranges::any_of(allowedDevices(bound), exists))
     for (const char* name : {"bus/pci", "class/drm", "class/kfd", "dev/char", "devices", "module"})
       if (const Path folder = Path() / "sys" / name; exists(folder))
         folders.push_back(folder);

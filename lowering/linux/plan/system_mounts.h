@@ -22,7 +22,13 @@ inline constexpr std::array<std::string_view, 11> procKnobs{
 
 /// The device nodes and folders that drive a GPU, present or not.
 std::vector<Path> gpuDevices(const FileSystem& files);
-/// What GPU drivers read in `/sys`; nothing on a machine with no GPU.
-std::vector<Path> gpuDescriptions(const FileSystem& files);
+/// Those that the policy lets the command use, and those that it withholds.
+std::vector<Path> allowedDevices(const BoundPolicy& bound);
+std::vector<Path> withheldDevices(const BoundPolicy& bound);
+/// What the drivers of the allowed devices read in `/sys`; nothing on a machine that has none.
+std::vector<Path> driverDescriptions(const BoundPolicy& bound);
+
+/// Whether the policy needs a `/dev` that is not simply the host's.
+bool restrictsDevices(const Policy& policy);
 
 } // namespace ral

@@ -160,8 +160,10 @@ bool Evaluator::permitsNetwork() const {
          allows({"network-outbound", Path() / "private/var/run/mDNSResponder"});
 }
 
-bool Evaluator::permitsGpu() const {
-  return allows({"iokit-open", {}, {{"iokit-user-client-class", "AGXDeviceUserClient"}}});
+HeldFields Evaluator::fields() const {
+  const bool gpu = allows({"iokit-open", {}, {{"iokit-user-client-class", "AGXDeviceUserClient"}}});
+  return {Held<NetField>::byRules(permitsNetwork()), Held<GpuField>::byRules(gpu),
+          Held<EditorField>::byEmbedder(), Held<ShellField>::byEmbedder()};
 }
 
 } // namespace ral::macos

@@ -26,8 +26,8 @@ public:
   bool allows(Request request) const;
 
   bool permits(Operation operation, const Path& real) const override;
-  bool permitsNetwork() const override;
-  bool permitsGpu() const override;
+  bool permitsNetwork() const;
+  HeldFields fields() const override;
   std::vector<Path> mentionedPaths() const override { return mentioned_; }
 
 private:

@@ -83,8 +83,8 @@ void noteServices(Notes& notes, const Policy& policy) {
   notes.push_back({DeclaredLimit, "process-arguments",
                    "the arguments and environment of the user's other processes may be readable"});
   for (const Layer& layer : policy.layers)
-    if (layer.offline)
-      notes.push_back({Stricter, "loopback", "offline closes loopback too", layer.offline});
+    if (const std::optional<Origin>& offline = layer.fields.get<NetField>().withheld)
+      notes.push_back({Stricter, "loopback", "offline closes loopback too", offline});
 }
 
 } // namespace

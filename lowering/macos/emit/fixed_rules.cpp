@@ -92,7 +92,7 @@ constexpr std::string_view gpu = R"sbpl(
 
 Plan fixedRules(const Policy& policy) {
   Plan plan{.base = std::string(base), .devices = std::string(policy.offline() ? offline : online)};
-  if (!policy.gpuWithheld())
+  if (policy.field<GpuField>().permits())
     plan.devices += gpu;
   return plan;
 }

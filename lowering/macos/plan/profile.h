@@ -7,7 +7,7 @@ namespace ral::macos {
 /// The SBPL that no launch can change. The rules about paths are made from the bound policy.
 struct Plan {
   std::string base;
-  std::string devices; ///< The network and the GPU.
+  std::string devices; ///< What the fields that are not about paths open or close.
 };
 
 template <class Wire>

@@ -75,8 +75,8 @@ std::vector<FidelityNote> fidelityOf(const BoundPolicy& bound) {
   if (policy.restrictsExec)
     noteRunning(notes, policy);
   for (const Layer& layer : policy.layers)
-    if (layer.gpuWithheld)
-      notes.push_back({DeclaredLimit, "gpu", "Windows cannot withhold the GPU", layer.gpuWithheld});
+    if (const std::optional<Origin>& withheld = layer.fields.get<GpuField>().withheld)
+      notes.push_back({DeclaredLimit, "gpu", "Windows cannot withhold the GPU", withheld});
   if (needsContainer(policy)) {
     noteContainer(notes, policy);
     noteCarving(notes, carve(bound, foldOf(Target::Windows)));

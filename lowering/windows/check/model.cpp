@@ -78,8 +78,11 @@ public:
     return (granted(dacl) & wanted[static_cast<std::size_t>(operation)]) != 0;
   }
 
-  bool permitsNetwork() const override { return uncontained_ || token_.contains(internetClient); }
-  bool permitsGpu() const override { return true; }
+  HeldFields fields() const override {
+    return {Held<NetField>::byRules(uncontained_ || token_.contains(internetClient)),
+            Held<GpuField>::never(), Held<EditorField>::byEmbedder(),
+            Held<ShellField>::byEmbedder()};
+  }
 
   std::vector<Path> mentionedPaths() const override {
     std::vector<Path> paths;

@@ -15,7 +15,7 @@ void transfer(Wire& wire, Plan& plan) {
   wire(plan.networkCapabilities, plan.processLimit);
 }
 
-/// Windows enforces no `exec` or `gpu` rule, so a stack with only those gains nothing from one.
+/// A container holds only `fs` and `net`, so a stack that restricts neither gains nothing from one.
 bool needsContainer(const Policy& policy);
 
 /// A rule that no AppContainer can hold.

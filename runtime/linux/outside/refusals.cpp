@@ -57,8 +57,10 @@ void Refusals::record(Refusal refusal) {
 }
 
 std::string Refusals::causeOf(const Refusal& refusal) const {
-  return refusal.decision ? causeOfRefusal(policy_, *refusal.decision)
-                          : printable(examineNetwork(policy_).cause);
+  if (refusal.decision)
+    return causeOfRefusal(policy_, *refusal.decision);
+  const std::optional<Citation> offline = policy_.field<NetField>().reasons({}).exclusion;
+  return offline ? printable("excluded by " + cite(policy_, *offline)) : "";
 }
 
 std::string Refusals::summary() const {

@@ -1,5 +1,6 @@
 #include "runtime/linux/outside/session.h"
 
+#include "lowering/linux/plan/system_mounts.h"
 #include "runtime/linux/outside/mount_table.h"
 #include "runtime/linux/supervisor/traps.h"
 #include "runtime/linux/system/calls.h"
@@ -33,7 +34,7 @@ void allowStreams(Layout& layout, std::vector<int> streams) {
 
 /// The sandbox has terminals of its own, so the caller's needs another name for `ttyname`.
 std::optional<Mount> console(const BoundPolicy& bound) {
-  if (!bound.policy().restrictsFs && !bound.policy().gpuWithheld())
+  if (!restrictsDevices(bound.policy()))
     return std::nullopt;
   for (int stream = 0; stream < 3; ++stream)
     if (const std::optional<Path> path = isatty(stream) != 0 ? pathOfStream(stream) : std::nullopt)

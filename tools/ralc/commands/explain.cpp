@@ -16,28 +16,40 @@ std::size_t choose(const std::string& kind, const std::string& word,
   return static_cast<std::size_t>(found - names.begin());
 }
 
+Explanation answerOfField(const Topic& topic, const std::string& argument, const Policy& policy,
+                          Console& console) {
+  const Question question{std::string(topic.name), argument};
+  if (isAnswerable(question))
+    return examine(policy, question);
+  if (!topic.choices.empty())
+    choose(question.topic, argument, topic.choices, console);
+  console.fail(Code::Usage,
+               topic.standsAlone ? question.topic + " takes no argument such as '" + argument + "'"
+                                 : "'" + argument + "' is no argument of " + question.topic,
+               "see ralc explain --help");
+}
+
 std::vector<Explanation> answer(const std::vector<std::string>& question, const BoundPolicy& bound,
                                 const Path& directory, Console& console) {
-  const std::string& topic = question.front();
-  const std::size_t index =
-      choose("question", topic, {"read", "write", "run", "net", "gpu", "verb"}, console);
-  const bool standsAlone = topic == "net" || topic == "gpu";
-  if (standsAlone != (question.size() == 1))
-    console.fail(Code::Usage, topic + (standsAlone ? " takes no argument" : " needs an argument"),
-                 "see ralc explain --help");
-  if (standsAlone)
-    return {topic == "net" ? examineNetwork(bound.policy()) : examineGpu(bound.policy())};
+  const std::vector<Topic> topics = fieldTopics();
+  std::vector<std::string_view> names(operationNames.begin(), operationNames.end());
+  std::ranges::transform(topics, std::back_inserter(names), &Topic::name);
+  const std::string& name = question.front();
+  const std::size_t index = choose("question", name, names, console);
+  const Topic* topic =
+      index < allOperations.size() ? nullptr : &topics[index - allOperations.size()];
+  if (question.size() == 1) {
+    if (topic == nullptr || !topic->standsAlone)
+      console.fail(Code::Usage, name + " needs an argument", "see ralc explain --help");
+    return {examine(bound.policy(), {name})};
+  }
 
   std::vector<Explanation> answers;
   for (const std::string& word : std::span(question).subspan(1)) {
     if (word.empty())
-      console.fail(Code::Usage, "an argument of " + topic + " is empty");
-    if (topic != "verb") {
-      answers.push_back(examineWord(bound, allOperations[index], word, directory));
-      continue;
-    }
-    const std::size_t verb = choose("verb", word, {verbNames.begin(), verbNames.end()}, console);
-    answers.push_back(examineVerb(bound.policy(), static_cast<Verb>(verb)));
+      console.fail(Code::Usage, "an argument of " + name + " is empty");
+    answers.push_back(topic != nullptr ? answerOfField(*topic, word, bound.policy(), console)
+                                       : examineWord(bound, allOperations[index], word, directory));
   }
   return answers;
 }
@@ -74,7 +86,7 @@ json::Object answerToJson(const Policy& policy, const Explanation& explanation) 
 Status execute(const ExplainOptions& options, Console& console) {
   if (options.question.empty())
     console.fail(Code::Usage, "there is no question",
-                 "ask read, write or run PATH..., net, gpu, or verb V");
+                 "ask read, write or run PATH..., " + listFieldQuestions());
   const Compilation compilation = compileStack(chooseRecipe(options.policy, console), console);
   const BoundPolicy bound = compilation.bind();
   const std::vector<Explanation> answers =

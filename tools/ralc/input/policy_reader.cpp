@@ -88,17 +88,15 @@ private:
     Layer& layer = policy_.layers[index];
     if (keyword == "limits") {
       (value == "fs" ? layer.limitsFs : layer.limitsExec) = true;
-    } else if (keyword == "withholds") {
-      (value == "net" ? layer.offline : layer.gpuWithheld) = origin_;
-    } else if (keyword == "withholds-verb") {
-      layer.verbs &= static_cast<VerbSet>(~bitOf(named<Verb>(verbNames, value)));
-      layer.editorOrigin = layer.shellOrigin = origin_;
     } else if (keyword == "excludes") {
       layer.excludesScratchPrograms = true;
     } else if (keyword == "private-tmp") {
       layer.privateScratch |= 1U << named<unsigned>(rightNames, value);
     } else {
-      return false;
+      bool read = false;
+      layer.fields.forEach(
+          [&](auto& field) { read = read || field.readListed({keyword.str(), value}, origin_); });
+      return read;
     }
     return true;
   }

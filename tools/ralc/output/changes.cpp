@@ -41,20 +41,21 @@ std::string codeCell(const std::string& text) {
 
 json::Object changeToJson(const Change& change, Target target) {
   using Subject = Change::Subject;
-  constexpr std::array subjects{"subtree",     "beneath", "file", "name",
-                                "private-tmp", "net",     "gpu",  "verb"};
-  json::Object entry{{"change", change.gained ? "gained" : "lost"},
-                     {"possible", change.possible},
-                     {"subject", subjects[static_cast<std::size_t>(change.subject)]},
-                     {"description", toJson(describe(change, target))},
-                     {"example", toJson(change.example)},
-                     {"rule", json::Object{{"in", change.rule.inNew ? "new" : "old"},
-                                           {"excludes", change.rule.excludes},
-                                           {"at", toJson(change.rule.citation)},
-                                           {"spelling", toJson(change.rule.spelling)}}}};
+  constexpr std::array subjects{"subtree", "beneath", "file", "name", "private-tmp"};
+  const bool ofField = change.subject == Subject::Field;
+  json::Object entry{
+      {"change", change.gained ? "gained" : "lost"},
+      {"possible", change.possible},
+      {"subject", ofField ? change.topic : subjects[static_cast<std::size_t>(change.subject)]},
+      {"description", toJson(describe(change, target))},
+      {"example", toJson(change.example)},
+      {"rule", json::Object{{"in", change.rule.inNew ? "new" : "old"},
+                            {"excludes", change.rule.excludes},
+                            {"at", toJson(change.rule.citation)},
+                            {"spelling", toJson(change.rule.spelling)}}}};
   if (change.subject <= Subject::PrivateScratch)
     entry["operation"] = toJson(nameOf(change.operation));
-  if (change.subject == Subject::Name || change.subject == Subject::Verb)
+  if (change.subject == Subject::Name || (ofField && !change.name.empty()))
     entry["name"] = toJson(change.name);
   if (change.subject <= Subject::File) {
     json::Array except;

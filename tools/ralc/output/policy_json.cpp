@@ -1,3 +1,4 @@
+#include "ir/policy/questions.h"
 #include "tools/ralc/output/json.h"
 #include "tools/ralc/output/policy_text.h"
 #include "tools/ralc/output/policy_words.h"
@@ -19,10 +20,19 @@ json::Object toJson(const Policy& policy, const Rule& rule) {
 }
 
 json::Object toJson(const Policy& policy, const Layer& layer) {
+  json::Array fields;
+  layer.fields.forEach([&](const auto& field) {
+    for (const Citation& citation : field.entries()) {
+      json::Object entry = toJson(policy, citation.origin);
+      entry["rule"] = ral::toJson(citation.rule);
+      fields.push_back(std::move(entry));
+    }
+  });
   return json::Object{{"role", llvm::StringRef(nameOf(layer.role))},
                       {"file", ral::toJson(policy.sources[layer.source])},
                       {"limitsFs", layer.limitsFs},
-                      {"limitsExec", layer.limitsExec}};
+                      {"limitsExec", layer.limitsExec},
+                      {"fields", std::move(fields)}};
 }
 
 json::Object toJson(const Policy& policy, const Grant& grant) {
@@ -30,6 +40,21 @@ json::Object toJson(const Policy& policy, const Grant& grant) {
   return json::Object{{"path", ral::toJson(grant.path.native(policy.target))},
                       {"rights", ral::toJson(namesOfBits(grant.rights, rightNames))},
                       {"basis", bases[static_cast<std::size_t>(grant.basis)]}};
+}
+
+/// Whether each topic that stands alone is permitted, and the permitted choices of the others.
+void streamTopics(json::OStream& out, const Policy& policy) {
+  for (const Topic& topic : fieldTopics()) {
+    const std::string name(topic.name);
+    std::vector<std::string> permitted;
+    for (const std::string_view choice : topic.choices)
+      if (permits(policy, {name, std::string(choice)}))
+        permitted.emplace_back(choice);
+    if (topic.standsAlone)
+      out.attribute(name, permits(policy, {name}));
+    else if (!topic.choices.empty())
+      out.attribute(name + "s", ral::toJson(permitted));
+  }
 }
 
 } // namespace
@@ -51,9 +76,7 @@ std::string formatProjectionAsJson(const Projection& projection) {
     out.attribute("arch", llvm::StringRef(nameOf(policy.arch)));
     out.attribute("relocatable", policy.relocatable);
     out.attribute("anchors", std::move(anchors));
-    out.attribute("net", !policy.offline());
-    out.attribute("gpu", !policy.gpuWithheld());
-    out.attribute("verbs", toJson(namesOfBits(policy.verbs(), verbNames)));
+    streamTopics(out, policy);
     out.attribute("privateTmp", toJson(namesOfBits(projection.privateScratch, rightNames)));
     streamList(out, "layers", policy.layers, convert);
     streamList(out, "rules", rules, convert);

@@ -91,13 +91,17 @@ std::string formatLimits(const Layer& layer, const std::string& label) {
     if (holds)
       text += label + " " + words + "\n";
   };
+  const auto fields = [&](bool advisory) {
+    layer.fields.forEach([&]<class F>(const F& said) {
+      for (const auto& [keyword, value] : said.listing())
+        line(F::advisory == advisory, keyword + " " + field(value));
+    });
+  };
   line(layer.limitsFs, "limits fs");
   line(layer.limitsExec, "limits exec");
-  line(layer.offline.has_value(), "withholds net");
-  line(layer.gpuWithheld.has_value(), "withholds gpu");
+  fields(false);
   line(layer.excludesScratchPrograms, "excludes private-tmp-programs");
-  for (const std::string& verb : namesOfBits(allVerbs & ~layer.verbs, verbNames))
-    line(true, "withholds-verb " + verb);
+  fields(true);
   for (const std::string& right : namesOfBits(layer.privateScratch, rightNames))
     line(true, "private-tmp " + right);
   return text;

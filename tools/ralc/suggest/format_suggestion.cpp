@@ -3,7 +3,6 @@
 #include "ir/base/text.h"
 #include "ir/freezing/written_path.h"
 #include "ir/policy/spelling.h"
-#include "tools/ralc/output/policy_words.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -26,12 +25,6 @@ std::string record(const std::string& key, const std::string& fields) {
   return fields.empty() ? "" : "  " + key + ": [\n" + fields + "  ],\n";
 }
 
-std::string verbs(const std::string& key, const std::optional<VerbField>& field) {
-  if (!field || field->verbs == 0)
-    return "";
-  return "  " + key + ": [`" + llvm::join(namesOfBits(field->verbs, verbNames), ", `") + "],\n";
-}
-
 std::string fieldsOf(const Profile& fragment) {
   std::string text;
   if (const std::optional<FsField>& fs = fragment.fs)
@@ -39,9 +32,11 @@ std::string fieldsOf(const Profile& fragment) {
                              list("deny", fs->deny) + list("deny-write", fs->denyWrite));
   if (const std::optional<ExecField>& exec = fragment.exec)
     text += record("exec", list("allow", exec->allow) + list("deny", exec->deny));
-  text += fragment.offline ? "  net: `offline,\n" : "";
-  text += fragment.gpuWithheld ? "  gpu: `withheld,\n" : "";
-  return text + verbs("editor", fragment.editor) + verbs("shell", fragment.shell);
+  fragment.fields.forEach([&]<class F>(const F& field) {
+    if (const std::string value = field.spell(); !value.empty())
+      text += "  " + std::string(F::key) + ": " + value + ",\n";
+  });
+  return text;
 }
 
 } // namespace
