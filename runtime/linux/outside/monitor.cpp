@@ -92,7 +92,7 @@ int Monitor::awaitExit() {
                        {caller_.get(), POLLIN, 0}};
     if (poll(polled, std::size(polled), follower_->patience()) < 0 && errno != EINTR)
       failSystem("wait for the command");
-    if (polled[2].revents != 0) {
+    if (polled[3].revents != 0) {
       reap();
       return SIGKILL;
     }
