@@ -3,7 +3,7 @@
 #include "ir/base/text.h"
 
 #include <algorithm>
-#include <cstdio>
+#include <charconv>
 
 namespace ral {
 namespace {
@@ -32,9 +32,10 @@ std::string escape(std::string_view character) {
     code &= 0xFFU >> (character.size() + 1);
   for (const char continuation : character.substr(1))
     code = (code << 6) | (static_cast<unsigned char>(continuation) & 0x3FU);
-  std::array<char, 16> text{};
-  std::snprintf(text.data(), text.size(), character.size() == 1 ? "\\x%02x" : "\\u{%x}", code);
-  return text.data();
+  std::array<char, 8> digits{};
+  const std::string hex(digits.data(),
+                        std::to_chars(digits.data(), digits.data() + digits.size(), code, 16).ptr);
+  return character.size() == 1 ? (code < 16 ? "\\x0" : "\\x") + hex : "\\u{" + hex + '}';
 }
 
 std::string doubleQuoted(std::string_view text) {

@@ -19,7 +19,7 @@ public:
   BoundPolicy(Projection projection, const FileSystem& files, Fold fold = nullptr,
               const std::vector<Path>& ownFiles = {});
 
-  /// Adds the support that the launched program needs: its interpreters.
+  /// Adds start-up grants for the launched program's interpreters.
   void grantInterpreters(const Path& real);
 
   /// Whether the bare name that led to `found` admits nothing.

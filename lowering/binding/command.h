@@ -19,7 +19,7 @@ Program judgeProgram(const BoundPolicy& bound, Resolver& resolver, const std::st
 /// Throws an `Error` if the folder at `real` is excluded.
 void checkStartingFolder(const BoundPolicy& bound, const Path& real);
 
-/// `judgeProgram`, and then adds the program's support to `bound`.
+/// `judgeProgram`, and then adds the program's interpreters to `bound`.
 Program admitProgram(BoundPolicy& bound, const std::string& word, const Path& directory);
 
 } // namespace ral

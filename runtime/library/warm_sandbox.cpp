@@ -2,6 +2,7 @@
 
 #include "ir/base/text.h"
 #include "lowering/binding/command.h"
+#include "lowering/linux/plan/surroundings.h"
 #include "runtime/linux/outside/environment.h"
 
 #include <cerrno>
@@ -10,12 +11,6 @@
 
 namespace ral {
 namespace {
-
-/// An earlier command may have made it there, where only the kernel can see and judge it.
-bool isInPrivateScratch(const Resolution& subject, const BoundPolicy& bound) {
-  return subject.status.kind == FileKind::Absent && (Path() / "tmp").contains(subject.real) &&
-         !bound.judge().decide(Operation::Read, subject.real).supported();
-}
 
 std::vector<std::string> argumentsFor(const Command* only) {
   if (!only)

@@ -13,7 +13,7 @@ Command admit(const ralrun_command& request, const BoundPolicy& bound);
 /// A sandbox that is set up once, and spawns on request.
 class WarmSandbox {
 public:
-  /// `only`, if given, is the one command that it is for, which then gets its own support.
+  /// `only`, if given, is the one command that it is for, whose interpreters may then run.
   explicit WarmSandbox(std::shared_ptr<const OpenedPolicy> policy, const Command* only = nullptr);
 
   /// Returns the channel on which the command's end will be told.

@@ -8,7 +8,7 @@ namespace ral {
 [[noreturn]] void launch(const LaunchOptions& options);
 
 /// Keeps a warm sandbox for the library until it closes `spawnRequests`. A command among `options`
-/// is not run, but gets its support.
+/// is not run, but its interpreters may.
 [[noreturn]] void serve(const LaunchOptions& options, int spawnRequests, int recheckRequests);
 
 /// Answers `ralc verify --live`: reads requests such as "read /path", each ended by a NUL, and

@@ -11,7 +11,7 @@ ARCHIVES = os.environ.get("RAL_LAUNCHER_ARCHIVES")
 # See tools/ralrun/libc_stand_ins.cpp. Each of these would abort there, or bring a part back.
 UNLINKED = re.compile(r"""
     (__|__isoc\d+_)?( std(in|out|err) | f(d?open|write|read|puts|putc|gets) | puts | perror
-                    | v?f?w?printf | v(sn?|as)printf | v?[fs]?w?scanf | assert_fail
+                    | v?f?w?printf | v?(sn?|as|d)printf | v?[fs]?w?scanf | assert_fail
                     | (set|new|use)locale | iconv_open | mb\w*towcs? | wc\w*tombs?
                     | dl(open|sym) | get(pw|gr)(nam|uid|gid|ent)(_r)? | getaddrinfo )(64|_chk)?
     | .*std::(__cxx11::)?(ios_base|locale|filesystem|basic_[io]stream)\b.*""", re.VERBOSE)
