@@ -19,13 +19,13 @@ void sortUnique(std::vector<Item>& items) {
 
 /// A file name that no rule mentions, in any spelling.
 std::string freshName(const std::vector<Path>& mentioned, const std::vector<std::string>& vetoed,
-                      Fold fold) {
+                      Fold fold, const NameSamples& samples) {
   const std::string stem = "any-file";
   llvm::StringSet<> taken;
   const auto take = [&](std::string_view name) {
     const std::string folded = fold ? fold(name) : std::string(name);
     // Without its extension, which a veto on Windows ignores.
-    if (folded.starts_with(stem))
+    if (folded.starts_with(stem) || folded.starts_with('*'))
       taken.insert(folded.substr(0, folded.find('.')));
   };
   for (const Path& path : mentioned)
@@ -34,6 +34,11 @@ std::string freshName(const std::vector<Path>& mentioned, const std::vector<std:
   std::string name = stem;
   for (int attempt = 2; taken.contains(name); ++attempt)
     name = stem + "-" + std::to_string(attempt);
+  if (std::ranges::any_of(samples.wildcards(), [&](const std::string& wildcard) {
+        return fitsWildcard(name, wildcard) && !fitsWildcard("*", wildcard);
+      }))
+    for (name = "*"; taken.contains(name);)
+      name += '*';
   return name;
 }
 
@@ -88,12 +93,12 @@ std::vector<std::string> vetoedNames(const Policy& policy) {
 }
 
 std::vector<RequestClass> pathClasses(std::vector<Path> mentioned,
-                                      const std::vector<std::string>& vetoed, Fold fold) {
+                                      const std::vector<std::string>& vetoed, Fold fold, const NameSamples& samples) {
   mentioned.emplace_back();
   sortUnique(mentioned);
   if (fold)
     addRespellings(mentioned, fold);
-  const std::string fresh = freshName(mentioned, vetoed, fold);
+  const std::string fresh = freshName(mentioned, vetoed, fold, samples);
   std::vector<RequestClass> classes;
   classes.reserve(2 * mentioned.size());
   for (const Path& region : mentioned) {
@@ -103,10 +108,42 @@ std::vector<RequestClass> pathClasses(std::vector<Path> mentioned,
   return classes;
 }
 
+std::vector<RequestClass> matchedClasses(std::span<const RequestClass> paths, const NameSamples& samples) {
+  std::vector<std::string> names;
+  for (const std::string& wildcard : samples.wildcards())
+    names.push_back(samples.instanceOf(wildcard));
+  std::vector<RequestClass> classes;
+  for (const RequestClass& beneath : paths) {
+    if (beneath.extent != RequestClass::Extent::Beneath || !samples.reach(beneath.region))
+      continue;
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      const auto addIn = [&](const Path& folder) {
+        classes.push_back({RequestClass::Extent::Matched, beneath.region, folder / names[index],
+                           &samples.wildcards()[index]});
+      };
+      if (!std::ranges::binary_search(paths, beneath.region / names[index], {}, &RequestClass::region)) {
+        addIn(beneath.region);
+        continue;
+      }
+      // The name directly in the region is a class of its own, so this one is a step further down.
+      addIn(beneath.example);
+      if (samples.fitEveryName())
+        for (const std::string& step : names)
+          addIn(beneath.region / step);
+    }
+  }
+  return classes;
+}
+
 std::vector<RequestClass> requestClasses(std::vector<Path> mentioned,
-                                         const std::vector<std::string>& vetoed, Fold fold) {
-  std::vector<RequestClass> classes = pathClasses(std::move(mentioned), vetoed, fold);
+                                         const std::vector<std::string>& vetoed, Fold fold, const NameSamples& samples) {
+  std::vector<RequestClass> classes = pathClasses(std::move(mentioned), vetoed, fold, samples);
   const std::size_t regions = classes.size() / 2;
+  for (RequestClass& matched : matchedClasses(classes, samples)) {
+    classes.push_back(matched);
+    matched.example = matched.example / classes[1].example.name();
+    classes.push_back(std::move(matched));
+  }
   const std::size_t names = vetoed.size();
   const auto add = [&](std::size_t region, std::size_t name) {
     RequestClass named = classes[(2 * region) + 1];

@@ -17,6 +17,25 @@ bool lists(const std::vector<std::string>& items, const std::string& item) {
   return std::ranges::find(items, item) != items.end();
 }
 
+bool fits(std::string_view name, std::string_view wildcard) {
+  if (wildcard.starts_with('*'))
+    return fits(name, wildcard.substr(1)) || (!name.empty() && fits(name.substr(1), wildcard));
+  if (name.empty() || wildcard.empty())
+    return name == wildcard;
+  return name.front() == wildcard.front() && fits(name.substr(1), wildcard.substr(1));
+}
+
+bool anyMatches(const std::vector<Match>& matches, const std::string& path) {
+  return any_of(matches, [&](const Match& match) {
+    for (std::string entry = path; entry != match.under && covers(match.under, entry); entry = parentOf(entry)) {
+      const auto fitsEntry = [&](const std::string& wildcard) { return fits(lastNameOf(entry), wildcard); };
+      if (any_of(match.names, fitsEntry) && !any_of(match.except, fitsEntry))
+        return true;
+    }
+    return false;
+  });
+}
+
 template <class Item>
 void append(std::vector<Item>& items, const std::vector<Item>& more) {
   items.insert(items.end(), more.begin(), more.end());
@@ -30,6 +49,8 @@ Profile pooled(Profile base, const Profile& fragment) {
     append(fs.write, fragment.fs->write);
     append(fs.deny, fragment.fs->deny);
     append(fs.denyWrite, fragment.fs->denyWrite);
+    append(fs.denyMatches, fragment.fs->denyMatches);
+    append(fs.denyWriteMatches, fragment.fs->denyWriteMatches);
   }
   if (fragment.exec) {
     Exec& exec = base.exec ? *base.exec : base.exec.emplace();
@@ -77,6 +98,10 @@ void Evaluator::freeze(std::size_t layer) {
     exclude(hidden_, path);
   for (const std::string& path : fs.denyWrite)
     exclude(unwritable_, path);
+  for (const Match& match : fs.denyMatches)
+    exclude(hiddenMatches_, match);
+  for (const Match& match : fs.denyWriteMatches)
+    exclude(unwritableMatches_, match);
 
   const Exec exec = layers_[layer].profile.exec.value_or(Exec{});
   for (const auto& [shape, text] : exec.allow) {
@@ -107,6 +132,10 @@ void Evaluator::protect(const Stack& stack) {
 
 void Evaluator::exclude(Paths& exclusions, const std::string& written) const {
   append(exclusions, {written, world_.walk(written).real});
+}
+
+void Evaluator::exclude(std::vector<Match>& exclusions, const Match& written) const {
+  append(exclusions, {written, {world_.walk(written.under).real, written.names, written.except}});
 }
 
 /// Judges each link twice, trusting every other link and trusting none, and calls the stack
@@ -193,7 +222,7 @@ bool Evaluator::runnable(std::size_t layerCount, const std::string& real,
 }
 
 bool Evaluator::excludedByPlace(Action action, const std::string& real) const {
-  return anyCovers(hidden_, real) || (action == Action::Write && anyCovers(unwritable_, real)) ||
+  return anyCovers(hidden_, real) || anyMatches(hiddenMatches_, real) || (action == Action::Write && (anyCovers(unwritable_, real) || anyMatches(unwritableMatches_, real))) ||
          (action == Action::Run && anyCovers(unrunnable_, real));
 }
 
@@ -213,7 +242,7 @@ bool Evaluator::crosses(const std::string& position) const {
 }
 
 bool Evaluator::restrictsFs() const {
-  return !supported(Action::Write, "/", allowances_) || !hidden_.empty() || !unwritable_.empty();
+  return !supported(Action::Write, "/", allowances_) || !hidden_.empty() || !unwritable_.empty() || !hiddenMatches_.empty() || !unwritableMatches_.empty();
 }
 
 bool Evaluator::restrictsExec() const {

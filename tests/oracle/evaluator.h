@@ -76,6 +76,7 @@ private:
   void freeze(std::size_t layer);
   void protect(const Stack& stack);
   void exclude(Paths& exclusions, const std::string& written) const;
+  void exclude(std::vector<Match>& exclusions, const Match& written) const;
   void weighLinks();
   void admitNames(const Stack& stack);
   bool couldPlant(const Walk& place, const Allowances& given) const;
@@ -92,6 +93,7 @@ private:
   Allowances allowances_;
   Allowances names_; ///< Found, and still to be admitted.
   Paths hidden_, unwritable_, unrunnable_;
+  std::vector<Match> hiddenMatches_, unwritableMatches_;
   std::vector<std::string> vetoes_;
   Links links_ = Links::Sound;
   bool distrustsName_ = false;

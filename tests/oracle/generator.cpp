@@ -50,6 +50,16 @@ Fs Generator::fs() {
   return drawn;
 }
 
+Match Generator::match() {
+  const Paths wildcards{"plum", "p*", "*r", "b", "a*", "*i*", "fig*1", "l*m*e", "*", "absent", "c"};
+  Match drawn{allowedFolder(), {pick(wildcards)}, {}};
+  while (percent(30))
+    drawn.names.push_back(pick(wildcards));
+  while (percent(35))
+    drawn.except.push_back(pick(wildcards));
+  return drawn;
+}
+
 Program Generator::program(bool allowed) {
   if (percent(25))
     return {Program::Shape::Name, pick(scene_.names)};
@@ -106,6 +116,20 @@ Stack Generator::stack() {
   return drawn;
 }
 
+Stack Generator::stackWithPatterns() {
+  Stack drawn = stack();
+  const auto add = [&](Profile& profile) {
+    while (profile.fs && percent(30))
+      (percent(50) ? profile.fs->denyMatches : profile.fs->denyWriteMatches).push_back(match());
+  };
+  add(drawn.base);
+  if (drawn.extension)
+    add(*drawn.extension);
+  for (Profile& restriction : drawn.restrictions)
+    add(restriction);
+  return drawn;
+}
+
 template <class Item>
 void Generator::reorder(std::vector<Item>& items) {
   for (const Item& item : std::vector(items)) {
@@ -120,6 +144,11 @@ void Generator::reorder(Profile& profile) {
   if (auto& fs = profile.fs) {
     for (Paths* list : {&fs->read, &fs->write, &fs->deny, &fs->denyWrite})
       reorder(*list);
+    for (std::vector<Match>* list : {&fs->denyMatches, &fs->denyWriteMatches}) {
+      reorder(*list);
+      for (Match& entry : *list)
+        reorder(entry.names);
+    }
   }
   if (auto& exec = profile.exec) {
     reorder(exec->allow);

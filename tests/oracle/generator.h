@@ -18,6 +18,8 @@ public:
 
   Profile profile();
   Stack stack();
+  /// A `stack`, with `match` entries among its exclusions.
+  Stack stackWithPatterns();
   /// The same entries, with each list reordered and some of its entries repeated.
   Stack reordered(Stack stack);
 
@@ -29,6 +31,7 @@ private:
   std::string folder();
   std::string allowedFolder();
   Fs fs();
+  Match match();
   Exec exec();
   Program program(bool allowed);
   std::optional<Verbs> verbs(const Verbs& all);

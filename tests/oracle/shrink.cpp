@@ -35,6 +35,8 @@ private:
     if (auto& fs = profile.fs) {
       for (Paths* list : {&fs->read, &fs->write, &fs->deny, &fs->denyWrite})
         dropEntries(*list);
+      dropEntries(fs->denyMatches);
+      dropEntries(fs->denyWriteMatches);
     }
     if (auto& exec = profile.exec) {
       dropEntries(exec->allow);

@@ -1,6 +1,7 @@
 #include "tests/oracle/stack.h"
 
 #include <array>
+#include <functional>
 
 namespace ral::oracle {
 namespace {
@@ -27,6 +28,17 @@ std::string field(const std::string& key, const std::vector<Item>& items, Spell 
   return key + ": [" + list + "], ";
 }
 
+std::vector<std::string> spellExclusions(const Paths& places, const std::vector<Match>& matches, const World& world) {
+  const auto quote = [](const std::string& name) { return "'" + name + "'"; };
+  std::vector<std::string> entries;
+  for (const std::string& path : places)
+    entries.push_back(spellPlace(path, world));
+  for (const auto& [under, names, except] : matches)
+    entries.push_back("`match [" + field("names", names, quote) + field("except", except, quote) +
+                      "under: " + spellPlace(under, world) + "]");
+  return entries;
+}
+
 } // namespace
 
 std::string sourceOf(const Profile& profile, const World& world) {
@@ -37,7 +49,7 @@ std::string sourceOf(const Profile& profile, const World& world) {
   std::string fields;
   if (const auto& fs = profile.fs) {
     fields += "\n  fs: [" + field("read", fs->read, place) + field("write", fs->write, place) +
-              field("deny", fs->deny, place) + field("deny-write", fs->denyWrite, place) + "],";
+              field("deny", spellExclusions(fs->deny, fs->denyMatches, world), std::identity()) + field("deny-write", spellExclusions(fs->denyWrite, fs->denyWriteMatches, world), std::identity()) + "],";
   }
   if (const auto& exec = profile.exec) {
     fields += "\n  exec: [" + field("allow", exec->allow, program) +

@@ -10,8 +10,14 @@ struct Program {
   std::string text; ///< An absolute path as written, or a bare name.
 };
 
+struct Match {
+  std::string under; ///< An absolute path as written.
+  std::vector<std::string> names, except;
+};
+
 struct Fs {
   Paths read, write, deny, denyWrite;
+  std::vector<Match> denyMatches, denyWriteMatches;
 };
 
 struct Exec {

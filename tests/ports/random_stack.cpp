@@ -2,6 +2,7 @@
 
 #include "tests/ports/compiled.h"
 
+#include <array>
 #include <random>
 
 namespace ral::test {
@@ -33,8 +34,8 @@ public:
     if (below(6) != 0) {
       fields += "fs: [read: " + list(3, &Generator::place);
       fields += ", write: " + list(3, &Generator::place);
-      fields += ", deny: " + list(2, &Generator::innerPlace);
-      fields += ", deny-write: " + list(1, &Generator::innerPlace) + "], ";
+      fields += ", deny: " + list(2, &Generator::exclusion);
+      fields += ", deny-write: " + list(1, &Generator::exclusion) + "], ";
     }
     if (below(2) == 0) {
       fields += "exec: [allow: " + list(4, &Generator::program);
@@ -59,6 +60,16 @@ private:
 
   std::string place() { return below(4) == 0 ? "`cwd ." : innerPlace(); }
   std::string innerPlace() { return "`cwd " + subpath(); }
+
+  std::string wildcard() { return std::array{"a", "B", "c*", "*b", "*"}[below(5)]; }
+
+  std::string exclusion() {
+    if (host_.target == Target::Windows || below(4) != 0)
+      return innerPlace();
+    std::string entry = "`match [under: " + place();
+    entry += ", names: [" + wildcard();
+    return entry + "], except: " + list(1, &Generator::wildcard) + "]";
+  }
 
   std::string program() {
     const unsigned roll = below(6);

@@ -1,4 +1,5 @@
 #include "ir/analysis/audit/findings.h"
+#include "ir/analysis/wildcards.h"
 #include "ir/rule_kinds.h"
 
 #include <algorithm>
@@ -25,6 +26,10 @@ public:
       return ofName(rule);
     if (!isExclusion(rule.kind))
       return ofAllowance(rule);
+    if (isPattern(rule.kind) && std::ranges::all_of(rule.pattern.names, [&](const std::string& name) {
+          return coverWildcard(rule.pattern.except, name);
+        }))
+      return Fault{"its exceptions take back every name"};
     // A veto holds everywhere, and a folded exclusion meets allowances in other spellings.
     if (!rule.name.empty() || bound_.policy().target != Target::Linux)
       return std::nullopt;
@@ -59,7 +64,7 @@ private:
         operation, rule.kind == RuleKind::RunDir ? anyFileIn(rule.path) : rule.path);
     if (decision.excluded()) {
       const Rule& exclusion = policy.rules[decision.exclusion];
-      return Fault{exclusion.kind == RuleKind::DenyWrite ? "an exclusion leaves it only reading"
+      return Fault{operationOf(exclusion.kind) == Operation::Write ? "an exclusion leaves it only reading"
                                                          : "an exclusion covers it",
                    exclusion.origin};
     }

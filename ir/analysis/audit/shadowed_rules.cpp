@@ -1,10 +1,20 @@
 #include "ir/analysis/audit/findings.h"
 #include "ir/analysis/rule_tree.h"
+#include "ir/analysis/wildcards.h"
 
 #include <map>
 
 namespace ral {
 namespace {
+
+bool subsumes(const NamePattern& outer, const NamePattern& inner) {
+  return std::ranges::all_of(inner.names, [&](const std::string& name) {
+    return coverWildcard(outer.names, name) &&
+           std::ranges::none_of(outer.except, [&](const std::string& exception) {
+             return commonWildcard(name, exception) && !coverWildcard(inner.except, exception);
+           });
+  });
+}
 
 /// Whether `outer`, at or above `inner`'s path, does all that `inner` does.
 bool subsumes(const Rule& outer, const Rule& inner) {
@@ -21,6 +31,11 @@ bool subsumes(const Rule& outer, const Rule& inner) {
     return repeats || outer.kind == RuleKind::Write;
   case RuleKind::DenyWrite:
     return repeats || outer.kind == RuleKind::Deny;
+  case RuleKind::DenyWriteMatch:
+  case RuleKind::DenyMatch:
+    return outer.kind == RuleKind::Deny ||
+           (outer.kind == RuleKind::DenyWrite && inner.kind == RuleKind::DenyWriteMatch) ||
+           ((repeats || outer.kind == RuleKind::DenyMatch) && subsumes(outer.pattern, inner.pattern));
   case RuleKind::RunFile:
     return (repeats && outer.path == inner.path) || outer.kind == RuleKind::RunDir;
   case RuleKind::DenyRunFile:

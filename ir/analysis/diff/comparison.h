@@ -26,6 +26,8 @@ struct Comparison {
   const Side& wider;
   const Side& narrower;
   const std::vector<RequestClass>& classes;
+  const NameSamples& samples;
+  const std::vector<RequestClass>& matched; ///< Empty where patterns can make no difference.
 
   bool differs(Operation operation, const Path& request) const;
   bool differs(Operation operation, std::size_t classIndex) const;
@@ -36,6 +38,9 @@ struct Comparison {
   Change change(Change::Subject subject, Operation operation, const Path& request) const;
 };
 
+/// Whether the two exclude the same patterns in the same places.
+bool samePatterns(const Policy& a, const Policy& b);
+
 /// What changed between two stacks, taking their paths as they stand.
 std::vector<Change> compare(const Projection& before, const Projection& after);
 /// Likewise for two relocatable stacks, on any host that launches them.
@@ -44,6 +49,8 @@ std::vector<Change> compareRelocatable(const Projection& before, const Projectio
 /// Each appends its changes in the order of `Diff::changes`.
 void compareRegions(const Comparison& comparison, Operation operation,
                     std::vector<Change>& changes);
+void comparePatterns(const Comparison& comparison, Operation operation,
+ std::vector<Change>& changes);
 void compareNames(const Comparison& comparison, std::vector<Change>& changes);
 
 } // namespace ral

@@ -1,5 +1,7 @@
 #include "ir/analysis/diff/name_trials.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace ral {
@@ -48,7 +50,8 @@ bool NameTrials::Standing::permits(Operation operation, Naming naming) const {
 }
 
 NameTrials::NameTrials(const Comparison& comparison) : gaps_(gapsOf(comparison.narrower.policy)) {
-  for (const RequestClass& requests : comparison.classes) {
+  for (const RequestClass& requests :
+ llvm::concat<const RequestClass>(comparison.classes, comparison.matched)) {
     const Both<Standing> standing{{comparison.wider.judge, requests.example},
                                   {comparison.narrower.judge, requests.example}};
     if (examples_.try_emplace(standing, &requests.example).second &&

@@ -81,8 +81,9 @@ public:
       change.condition += (change.condition.empty() || condition.empty() ? "" : ", ") + condition;
       change.region = together(change.region);
       std::ranges::transform(change.except, change.except.begin(), together);
+      const Path request = change.region / change.name;
       change.example = std::string(nameOf(change.operation)) + " " +
-                       (change.name.empty() ? change.region.native(target_) : change.name);
+                       (change.subject == Change::Subject::Name ? change.name : request.native(target_));
       changes_.push_back(std::move(change));
     }
     remember(earlier);
