@@ -93,7 +93,8 @@ std::vector<std::string> vetoedNames(const Policy& policy) {
 }
 
 std::vector<RequestClass> pathClasses(std::vector<Path> mentioned,
-                                      const std::vector<std::string>& vetoed, Fold fold, const NameSamples& samples) {
+                                      const std::vector<std::string>& vetoed, Fold fold,
+                                      const NameSamples& samples) {
   mentioned.emplace_back();
   sortUnique(mentioned);
   if (fold)
@@ -108,7 +109,8 @@ std::vector<RequestClass> pathClasses(std::vector<Path> mentioned,
   return classes;
 }
 
-std::vector<RequestClass> matchedClasses(std::span<const RequestClass> paths, const NameSamples& samples) {
+std::vector<RequestClass> matchedClasses(std::span<const RequestClass> paths,
+                                         const NameSamples& samples) {
   std::vector<std::string> names;
   for (const std::string& wildcard : samples.wildcards())
     names.push_back(samples.instanceOf(wildcard));
@@ -121,7 +123,8 @@ std::vector<RequestClass> matchedClasses(std::span<const RequestClass> paths, co
         classes.push_back({RequestClass::Extent::Matched, beneath.region, folder / names[index],
                            &samples.wildcards()[index]});
       };
-      if (!std::ranges::binary_search(paths, beneath.region / names[index], {}, &RequestClass::region)) {
+      if (!std::ranges::binary_search(paths, beneath.region / names[index], {},
+                                      &RequestClass::region)) {
         addIn(beneath.region);
         continue;
       }
@@ -136,13 +139,18 @@ std::vector<RequestClass> matchedClasses(std::span<const RequestClass> paths, co
 }
 
 std::vector<RequestClass> requestClasses(std::vector<Path> mentioned,
-                                         const std::vector<std::string>& vetoed, Fold fold, const NameSamples& samples) {
+                                         const std::vector<std::string>& vetoed, Fold fold,
+                                         const NameSamples& samples) {
   std::vector<RequestClass> classes = pathClasses(std::move(mentioned), vetoed, fold, samples);
   const std::size_t regions = classes.size() / 2;
+  // Generated rules may go wrong inside a match, or inside a folder that can be moved.
+  const std::string fresh(classes[1].example.name());
   for (RequestClass& matched : matchedClasses(classes, samples)) {
-    classes.push_back(matched);
-    matched.example = matched.example / classes[1].example.name();
-    classes.push_back(std::move(matched));
+    const Path entry = matched.example;
+    for (const Path& example : {entry, entry / fresh, entry.parent() / fresh / entry.name()}) {
+      matched.example = example;
+      classes.push_back(matched);
+    }
   }
   const std::size_t names = vetoed.size();
   const auto add = [&](std::size_t region, std::size_t name) {

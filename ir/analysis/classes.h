@@ -12,11 +12,11 @@ struct RequestClass {
     Itself,  ///< `region` alone.
     Beneath, ///< All beneath `region` that is in no deeper class.
     Named,   ///< Those of `Beneath` that have one vetoed file name.
-    Matched ///< Those of `Beneath` that have a name like `wildcard` on their way.
+    Matched  ///< Those of `Beneath` that have a name like `wildcard` on their way.
   };
   Extent extent = Extent::Itself;
   Path region;
-  Path example; ///< One request of the class.
+  Path example;                          ///< One request of the class.
   const std::string* wildcard = nullptr; ///< One of the `NameSamples`.
 };
 
@@ -27,15 +27,17 @@ std::vector<std::string> vetoedNames(const Policy& policy);
 /// An `Itself` and then a `Beneath` class for the root and for each mentioned path, sorted by
 /// region. With a `fold`, each path also counts as the other paths spell the folders above it.
 std::vector<RequestClass> pathClasses(std::vector<Path> mentioned,
-                                      const std::vector<std::string>& vetoed, Fold fold = nullptr, const NameSamples& samples = {});
+                                      const std::vector<std::string>& vetoed, Fold fold = nullptr,
+                                      const NameSamples& samples = {});
 
 /// The `Matched` classes beneath the regions of `paths`, in their order.
-std::vector<RequestClass> matchedClasses(std::span<const RequestClass> paths, const NameSamples& samples);
+std::vector<RequestClass> matchedClasses(std::span<const RequestClass> paths,
+                                         const NameSamples& samples);
 
-/// `pathClasses`, their `matchedClasses`, and the `Named` class of each region and vetoed name. Past 200,000 such pairs it
-/// holds a sample in which every region and every name appears.
+/// `pathClasses`, their `matchedClasses`, and the `Named` class of each region and vetoed name.
+/// Past 200,000 such pairs it holds a sample in which every region and every name appears.
 std::vector<RequestClass> requestClasses(std::vector<Path> mentioned,
                                          const std::vector<std::string>& vetoed,
-Fold fold = nullptr, const NameSamples& samples = {});
+                                         Fold fold = nullptr, const NameSamples& samples = {});
 
 } // namespace ral

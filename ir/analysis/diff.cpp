@@ -70,6 +70,8 @@ std::string describeRequests(const Change& change, Target target) {
     break;
   case Subject::File:
     return operation + region;
+  case Subject::Match:
+    return operation + "entries named " + change.name + " beneath " + region;
   case Subject::Name:
     return operation + "the program " + change.name;
   case Subject::PrivateScratch:
@@ -92,16 +94,23 @@ std::vector<Change> compare(const Projection& before, const Projection& after) {
   llvm::append_range(mentioned, mentionedPaths(after.policy));
   std::vector<std::string> vetoed = vetoedNames(before.policy);
   llvm::append_range(vetoed, vetoedNames(after.policy));
+  const Fold fold = foldOf(after.policy.target);
+  const NameSamples samples({&before.policy, &after.policy}, fold);
   const std::vector<RequestClass> classes =
-      pathClasses(std::move(mentioned), vetoed, foldOf(after.policy.target));
+      pathClasses(std::move(mentioned), vetoed, fold, samples);
+  std::vector<RequestClass> matched;
+  if (samples.fitEveryName() || !samePatterns(before.policy, after.policy))
+    matched = matchedClasses(classes, samples);
 
   const Side older(before.policy, false, classes);
   const Side newer(after.policy, true, classes);
   std::vector<Change> changes;
   for (const bool gains : {true, false}) {
-    const Comparison comparison{gains ? newer : older, gains ? older : newer, classes};
-    for (const Operation operation : allOperations)
+    const Comparison comparison{gains ? newer : older, gains ? older : newer, classes, matched};
+    for (const Operation operation : allOperations) {
       compareRegions(comparison, operation, changes);
+      comparePatterns(comparison, operation, changes);
+    }
     compareNames(comparison, changes);
     comparePrivateScratch(comparison, (gains ? after : before).privateScratch,
                           (gains ? before : after).privateScratch, changes);

@@ -18,13 +18,15 @@ struct Change {
     Subtree,        ///< `operation` at and beneath `region`, apart from `except`.
     Beneath,        ///< Likewise, but not on `region` itself.
     File,           ///< `operation` on `region` alone.
+    Match,          ///< `operation` on the entries beneath `region` whose names fit `name`.
     Name,           ///< `operation` on the program `name`, wherever it is found.
     PrivateScratch, ///< `operation` in the sandbox's private `/tmp`.
     Field           ///< The request `topic` with the argument `name`.
   };
 
   bool gained = false;
-  /// It depends on which file a bare name turns out to be, or on the host of a relocated launch.
+  /// It depends on which file a bare name turns out to be, on the host of a relocated launch, or on
+  /// how wildcards overlap.
   bool possible = false;
   Subject subject = Subject::Subtree;
   Operation operation = Operation::Read;

@@ -10,7 +10,8 @@ RuleTree::RuleTree(const Policy& policy) {
       continue;
     auto& here = rules_[rule.path];
     if (std::ranges::none_of(here, [&](const Rule* earlier) {
-          return earlier->kind == rule.kind && earlier->layer == rule.layer && earlier->pattern == rule.pattern;
+          return earlier->kind == rule.kind && earlier->layer == rule.layer &&
+                 earlier->pattern == rule.pattern;
         }))
       here.push_back(&rule);
   }

@@ -1,6 +1,7 @@
 #include "ir/policy/explanation.h"
 
 #include "ir/base/text.h"
+#include "ir/policy/regions.h"
 
 #include <algorithm>
 #include <utility>
@@ -17,14 +18,16 @@ Citation citationOf(const Rule& rule) {
 bool covers(const Rule& rule, const Path& real) {
   if (isName(rule.kind))
     return rule.kind == RuleKind::DenyRunName && rule.name == real.name();
+  if (isPattern(rule.kind))
+    return fitsBeneath(rule.pattern, rule.path, real);
   if (rule.kind == RuleKind::RunFile || rule.kind == RuleKind::DenyRunFile)
     return rule.path == real;
   return rule.path.contains(real);
 }
 
 bool excludes(RuleKind kind, Operation operation) {
-  if (kind == RuleKind::Deny || kind == RuleKind::DenyWrite)
-    return kind == RuleKind::Deny || operation == Operation::Write;
+  if (hides(kind) || stopsOnlyWriting(kind))
+    return hides(kind) || operation == Operation::Write;
   return isExclusion(kind) && operation == Operation::Run;
 }
 
@@ -99,10 +102,12 @@ std::vector<std::string> remediesFor(const Policy& policy, const Decision& decis
   return remedies;
 }
 
-/// For an exclusion that holds only by folding.
+/// For an exclusion that does not hold the real path as it is spelled.
 std::optional<std::string> foldingNote(const Policy& policy, const Rule& rule, const Path& real) {
   if (covers(rule, real))
     return std::nullopt;
+  if (isPattern(rule.kind))
+    return "the pattern fits a link on the way, or another spelling of a name";
   return "the names match once folded: this target treats " + real.native(policy.target) +
          " as a spelling of " + (isName(rule.kind) ? rule.name : rule.path.native(policy.target));
 }
@@ -137,7 +142,7 @@ std::string nameOfLayer(const Policy& policy, std::size_t layer) {
 std::string rawCause(const Policy& policy, const Decision& decision) {
   if (decision.excluded()) {
     const Rule& rule = policy.rules[decision.exclusion];
-    return (rule.kind == RuleKind::DenyWrite ? "excluded from writing by " : "excluded by ") +
+    return (stopsOnlyWriting(rule.kind) ? "excluded from writing by " : "excluded by ") +
            cite(policy, citationOf(rule));
   }
   std::string cause = "no " + std::string(nameOf(decision.missing)) + " permission in ";
@@ -155,7 +160,7 @@ std::string causeOfRefusal(const Policy& policy, const Decision& decision) {
 
 Explanation examine(const Policy& policy, const Judge& judge, Operation operation,
                     const Resolution& subject) {
-  const Decision decision = judge.decide(operation, subject.real);
+  const Decision decision = judge.decide(operation, subject);
   Explanation answer{decision.permitted(),
                      std::string(nameOf(operation)) + " " + subject.real.native(policy.target)};
   answer.links = subject.links;

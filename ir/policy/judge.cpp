@@ -116,16 +116,6 @@ RuleIndex Judge::matchingFolded(Operation operation, const Path& path) const {
   return first;
 }
 
-RuleIndex Judge::crossedBy(const Path& from, const Path& to) const {
-  const Path source = folded(from);
-  const Path target = folded(to);
-  for (const Match& match : matches_)
-    if (source.contains(match.under) || target.contains(match.under) ||
-        match.under.contains(source) != match.under.contains(target))
-      return match.rule;
-  return noRule;
-}
-
 Decision Judge::decide(Operation operation, const Path& real) const {
   const Allowances sum = support(real);
   Decision decision{.lacking = ~sum.read, .exclusion = exclusion(operation, real)};
@@ -136,6 +126,14 @@ Decision Judge::decide(Operation operation, const Path& real) const {
     decision.lacking = ~sum.runFile;
     decision.missing = operation;
   }
+  return decision;
+}
+
+Decision Judge::decide(Operation operation, const Resolution& subject) const {
+  Decision decision = decide(operation, subject.real);
+  for (const Link& link : subject.links)
+    if (!decision.excluded())
+      decision.exclusion = matching(operation, link.at);
   return decision;
 }
 

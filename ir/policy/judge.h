@@ -42,18 +42,14 @@ public:
   void add(const Rule& rule, RuleIndex index);
 
   Decision decide(Operation operation, const Path& real) const;
+  /// For a request made through links: one that fits a pattern is excluded, wherever it leads.
+  Decision decide(Operation operation, const Resolution& subject) const;
   bool permits(Operation operation, const Path& real) const {
     return decide(operation, real).permitted();
   }
   /// The `Grant::Rights` that every layer supports at `real`, whatever excludes them.
   std::uint8_t supportedRights(const Path& real) const;
   bool onFloor(const Path& real) const { return support(real).floor; }
-
-  /// The first `match` that excludes `path`. It need not be real: a link that fits is excluded
-  /// itself, wherever it leads.
-  RuleIndex matching(Operation operation, const Path& path) const;
-  /// The first `match` that would hold for other files once the folder `from` had become `to`.
-  RuleIndex crossedBy(const Path& from, const Path& to) const;
 
 private:
   struct Allowances {
@@ -72,6 +68,7 @@ private:
 
   Allowances support(const Path& real) const;
   RuleIndex exclusion(Operation operation, const Path& real) const;
+  RuleIndex matching(Operation operation, const Path& path) const;
   RuleIndex matchingFolded(Operation operation, const Path& path) const;
   Path folded(const Path& path) const;
   std::string vetoKey(std::string_view name) const;

@@ -65,6 +65,12 @@ constexpr bool isExclusion(RuleKind kind) {
 constexpr bool isName(RuleKind kind) {
   return kind == RuleKind::RunName || kind == RuleKind::DenyRunName;
 }
+constexpr bool hides(RuleKind kind) {
+  return kind == RuleKind::Deny || kind == RuleKind::DenyMatch;
+}
+constexpr bool stopsOnlyWriting(RuleKind kind) {
+  return kind == RuleKind::DenyWrite || kind >= RuleKind::DenyWriteMatch;
+}
 constexpr bool isPattern(RuleKind kind) {
   return kind == RuleKind::DenyMatch || kind == RuleKind::DenyWriteMatch;
 }

@@ -2,6 +2,7 @@
 
 #include "ir/analysis/classes.h"
 #include "ir/policy/questions.h"
+#include "ir/policy/regions.h"
 
 #include <bitset>
 
@@ -11,14 +12,15 @@ namespace {
 /// Where the rules may differ from the policy, and in which direction.
 class Excuses {
 public:
-  Excuses(const BoundPolicy& bound, const std::vector<FidelityNote>& notes) {
+  Excuses(const BoundPolicy& bound, const std::vector<FidelityNote>& notes)
+      : fold_(foldOf(bound.policy().target)) {
     for (const FidelityNote& note : notes) {
       if (note.fidelity == Fidelity::Exact)
         continue;
-      for (const Operation operation : note.operations) {
-        Node& node = tree_[note.region];
-        (note.fidelity == Fidelity::Stricter ? node.stricter : node.looser).set(bit(operation));
-      }
+      for (const Operation operation : note.operations)
+        (note.fidelity == Fidelity::Stricter ? stricter_[foldedPath(note.region, fold_)]
+                                             : tree_[note.region].looser)
+            .set(bit(operation));
     }
     for (const Grant& grant : bound.grants())
       if (grant.basis == Grant::Basis::Startup)
@@ -27,8 +29,13 @@ public:
 
   bool cover(Operation operation, const Path& real, const Decision& decision) const {
     bool covered = false;
+    if (decision.permitted()) {
+      stricter_.walk(foldedPath(real, fold_),
+                     [&](Operations here, bool) { covered |= here.test(bit(operation)); });
+      return covered;
+    }
     tree_.walk(real, [&](const Node& node, bool itself) {
-      covered |= (decision.permitted() ? node.stricter : node.looser).test(bit(operation));
+      covered |= node.looser.test(bit(operation));
       // Support only adds, and yields to every exclusion.
       covered |= !decision.supported() && !decision.excluded() &&
                  (node.support & supportFor(operation, itself)) != 0;
@@ -37,8 +44,9 @@ public:
   }
 
 private:
+  using Operations = std::bitset<allOperations.size()>;
   struct Node {
-    std::bitset<allOperations.size()> stricter, looser;
+    Operations looser;
     std::uint8_t support = 0;
   };
 
@@ -49,6 +57,8 @@ private:
     return operation == Operation::Read ? Grant::Read : 0;
   }
 
+  Fold fold_;
+  PathTree<Operations> stricter_; ///< Folded, like the exclusions behind it.
   PathTree<Node> tree_;
 };
 
@@ -123,9 +133,10 @@ Verification verify(const Enforcement& rules, const BoundPolicy& bound,
   std::ranges::move(rules.mentionedPaths(), std::back_inserter(mentioned));
   const Excuses excuses(bound, notes);
 
+  const NameSamples samples({&policy}, foldOf(policy.target));
   Verification result;
   for (const RequestClass& requests :
-       requestClasses(std::move(mentioned), vetoedNames(policy), foldOf(policy.target))) {
+       requestClasses(std::move(mentioned), vetoedNames(policy), foldOf(policy.target), samples)) {
     for (const Operation operation : allOperations) {
       const Path& path = requests.example;
       compare({operation, path, rules.permits(operation, path)}, bound, excuses, result);

@@ -23,7 +23,8 @@ std::string match(const std::string& names, const std::string& except = "") {
 
 Lines changes(const std::string& before, const std::string& after) {
   Lines lines;
-  for (const Change& change : diff(Compiled(before).projection(), Compiled(after).projection()).changes)
+  for (const Change& change :
+       diff(Compiled(before).projection(), Compiled(after).projection()).changes)
     if (change.operation == Operation::Read)
       lines.push_back((change.gained ? "+" : "-") + std::string(change.possible ? "? " : " ") +
                       describe(change, Target::Linux));
@@ -32,12 +33,14 @@ Lines changes(const std::string& before, const std::string& after) {
 
 TEST_CASE("a pattern excludes entries at every depth, and all that they hold") {
   const Compiled stack(denying(secrets));
-  for (const char* hidden : {".env", "a/b/.env.local", ".env.d/x", ".env.d/.env.example", ".env.example/.env"})
+  for (const char* hidden :
+       {".env", "a/b/.env.local", ".env.d/x", ".env.d/.env.example", ".env.example/.env"})
     CHECK_FALSE(stack.reads(std::string("/work/app/") + hidden));
   for (const char* shown : {"", "a/.env.example", "x.env", ".envrc", ".ENV"})
     CHECK(stack.writes(std::string("/work/app/") + shown));
   CHECK(Compiled(denying(match("app, work"))).writes("/work/app/x"));
-  CHECK_FALSE(Compiled(denying(secrets + ", " + match("*.example"))).reads("/work/app/.env.example"));
+  CHECK_FALSE(
+      Compiled(denying(secrets + ", " + match("*.example"))).reads("/work/app/.env.example"));
 }
 
 TEST_CASE("a pattern holds where its folder leads, at the build and at the launch") {
@@ -46,7 +49,8 @@ TEST_CASE("a pattern holds where its folder leads, at the build and at the launc
   const Compiled stack(denying("`match [under: `cwd conf, names: [*.key]]"), host);
   host.links[at("/work/app/conf")] = "second";
   const DescribedHost later(host);
-  const BoundPolicy bound(decodeArtifact(encodeArtifact({stack.projection(), {}})).projection, later);
+  const BoundPolicy bound(decodeArtifact(encodeArtifact({stack.projection(), {}})).projection,
+                          later);
   for (const char* folder : {"conf", "first", "second"}) {
     CHECK_FALSE(bound.judge().permits(Operation::Read, at("/work/app") / folder / "a.key"));
     CHECK(bound.judge().permits(Operation::Write, at("/work/app") / folder / "a.txt"));
@@ -61,7 +65,8 @@ TEST_CASE("a pattern moves with its anchor, whose name stays literal") {
   description.folders.push_back(at("/srv/.env.*"));
   const DescribedHost host(description);
   Resolver resolver(host);
-  const Judge judge(relocate(Compiled(sources).projection(), at("/srv/.env.*"), resolver, nullptr).policy);
+  const Judge judge(
+      relocate(Compiled(sources).projection(), at("/srv/.env.*"), resolver, nullptr).policy);
   CHECK(judge.permits(Operation::Write, at("/srv/.env.*/main.c")));
   CHECK_FALSE(judge.permits(Operation::Read, at("/srv/.env.*/a/.env")));
 }
@@ -76,18 +81,6 @@ TEST_CASE("a link whose own name fits is refused, wherever it leads") {
   };
   CHECK_FALSE(reads("/work/app/.env"));
   CHECK(reads("/work/app/settings"));
-}
-
-TEST_CASE("a folder moves within a pattern's place, and not across its edge") {
-  const Judge judge(Compiled(denying("`match [under: `cwd a/b, names: [*.key]]")).policy());
-  const auto crosses = [&](const char* from, const char* to) {
-    return judge.crossedBy(at("/work/app") / from, at("/work/app") / to) != noRule;
-  };
-  CHECK_FALSE(crosses("a/b/c", "a/b/d/e"));
-  CHECK_FALSE(crosses("c", "a/c"));
-  CHECK(crosses("a/b/c", "c"));
-  CHECK(crosses("c", "a/b/c"));
-  CHECK(crosses("a", "c"));
 }
 
 TEST_CASE("diff names the entries that a pattern gains or loses") {
@@ -105,14 +98,17 @@ TEST_CASE("diff names the entries that a pattern gains or loses") {
 
 TEST_CASE("diff finds every gain that patterns make, and its certain examples are real") {
   const Lines wildcards{"a", "b", "ab", "a*", "*b", "*a", "ab*", "*ba", "a*a", "*b*", "*"};
-  const std::vector<Path> requests = everyPath(at("/w"), {"a", "b", "c", "ab", "ba", "aa", "aba", "abb", "cbc"}, 3);
+  const std::vector<Path> requests =
+      everyPath(at("/w"), {"a", "b", "c", "ab", "ba", "aa", "aba", "abb", "cbc"}, 3);
   unsigned wider = 0;
   unsigned undecided = 0;
   constexpr unsigned pairs = 150;
   for (unsigned seed = 0; seed < pairs; ++seed) {
     RandomStacks random(seed, {});
     const auto pick = [&] { return wildcards[random.below(wildcards.size())]; };
-    const auto place = [&] { return std::string("`absolute ") + std::array{"/w", "/w", "/w/a", "/w/b/a"}[random.below(4)]; };
+    const auto place = [&] {
+      return std::string("`absolute ") + std::array{"/w", "/w", "/w/a", "/w/b/a"}[random.below(4)];
+    };
     const auto entry = [&] {
       std::string text = "`match [under: " + place();
       text += ", names: [" + pick();

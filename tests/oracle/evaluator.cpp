@@ -27,8 +27,11 @@ bool fits(std::string_view name, std::string_view wildcard) {
 
 bool anyMatches(const std::vector<Match>& matches, const std::string& path) {
   return any_of(matches, [&](const Match& match) {
-    for (std::string entry = path; entry != match.under && covers(match.under, entry); entry = parentOf(entry)) {
-      const auto fitsEntry = [&](const std::string& wildcard) { return fits(lastNameOf(entry), wildcard); };
+    for (std::string entry = path; entry != match.under && covers(match.under, entry);
+         entry = parentOf(entry)) {
+      const auto fitsEntry = [&](const std::string& wildcard) {
+        return fits(lastNameOf(entry), wildcard);
+      };
       if (any_of(match.names, fitsEntry) && !any_of(match.except, fitsEntry))
         return true;
     }
@@ -222,7 +225,9 @@ bool Evaluator::runnable(std::size_t layerCount, const std::string& real,
 }
 
 bool Evaluator::excludedByPlace(Action action, const std::string& real) const {
-  return anyCovers(hidden_, real) || anyMatches(hiddenMatches_, real) || (action == Action::Write && (anyCovers(unwritable_, real) || anyMatches(unwritableMatches_, real))) ||
+  return anyCovers(hidden_, real) || anyMatches(hiddenMatches_, real) ||
+         (action == Action::Write &&
+          (anyCovers(unwritable_, real) || anyMatches(unwritableMatches_, real))) ||
          (action == Action::Run && anyCovers(unrunnable_, real));
 }
 
@@ -242,7 +247,8 @@ bool Evaluator::crosses(const std::string& position) const {
 }
 
 bool Evaluator::restrictsFs() const {
-  return !supported(Action::Write, "/", allowances_) || !hidden_.empty() || !unwritable_.empty() || !hiddenMatches_.empty() || !unwritableMatches_.empty();
+  return !supported(Action::Write, "/", allowances_) || !hidden_.empty() || !unwritable_.empty() ||
+         !hiddenMatches_.empty() || !unwritableMatches_.empty();
 }
 
 bool Evaluator::restrictsExec() const {

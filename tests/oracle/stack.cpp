@@ -28,7 +28,8 @@ std::string field(const std::string& key, const std::vector<Item>& items, Spell 
   return key + ": [" + list + "], ";
 }
 
-std::vector<std::string> spellExclusions(const Paths& places, const std::vector<Match>& matches, const World& world) {
+std::vector<std::string> spellExclusions(const Paths& places, const std::vector<Match>& matches,
+                                         const World& world) {
   const auto quote = [](const std::string& name) { return "'" + name + "'"; };
   std::vector<std::string> entries;
   for (const std::string& path : places)
@@ -49,7 +50,10 @@ std::string sourceOf(const Profile& profile, const World& world) {
   std::string fields;
   if (const auto& fs = profile.fs) {
     fields += "\n  fs: [" + field("read", fs->read, place) + field("write", fs->write, place) +
-              field("deny", spellExclusions(fs->deny, fs->denyMatches, world), std::identity()) + field("deny-write", spellExclusions(fs->denyWrite, fs->denyWriteMatches, world), std::identity()) + "],";
+              field("deny", spellExclusions(fs->deny, fs->denyMatches, world), std::identity()) +
+              field("deny-write", spellExclusions(fs->denyWrite, fs->denyWriteMatches, world),
+                    std::identity()) +
+              "],";
   }
   if (const auto& exec = profile.exec) {
     fields += "\n  exec: [" + field("allow", exec->allow, program) +

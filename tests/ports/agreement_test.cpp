@@ -14,11 +14,14 @@ constexpr unsigned stackCount = 2000;
 bool heldMoreStrictly(const Compiled& compiled, const Path& file) {
   const Fold fold = foldOf(Target::MacOS);
   const Path folded = foldedPath(file, fold);
-  return std::ranges::any_of(macos::heldPatternsOf(*compiled.bound, fold), [&](const macos::HeldPattern& held) {
-    const NamePattern names{foldedPattern(held.rule->pattern, fold).names};
-    return fitsBeneath(names, foldedPath(held.rule->path, fold), folded.parent()) ||
-           std::ranges::any_of(held.alsoUnder, [&](const Path& tree) { return fitsBeneath(names, foldedPath(tree, fold), folded); });
-  });
+  return std::ranges::any_of(
+      macos::heldPatternsOf(*compiled.bound, fold), [&](const macos::HeldPattern& held) {
+        const NamePattern names{foldedPattern(held.rule->pattern, fold).names};
+        return fitsBeneath(names, foldedPath(held.rule->path, fold), folded.parent()) ||
+               std::ranges::any_of(held.alsoUnder, [&](const Path& tree) {
+                 return fitsBeneath(names, foldedPath(tree, fold), folded);
+               });
+      });
 }
 
 /// Notes excuse whole regions, so the files that exist are also held to the policy directly.
@@ -45,7 +48,8 @@ unsigned requireExactOnFiles(const Compiled& compiled, const std::vector<Path>& 
       const bool permits = rules->permits(operation, file);
       permitted += permits ? 1 : 0;
       const bool mayWiden = variants && !decision.excluded();
-      const bool mayNarrow = windows ? excluded.reachedThrough(file) : heldMoreStrictly(compiled, file);
+      const bool mayNarrow =
+          windows ? excluded.reachedThrough(file) : heldMoreStrictly(compiled, file);
       if (permits != decision.permitted() && !(permits ? mayWiden : mayNarrow))
         FAIL(nameOf(operation) << ' ' << file.text() << (permits ? " leaks" : " is refused"));
     }

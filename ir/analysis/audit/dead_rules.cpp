@@ -26,7 +26,8 @@ public:
       return ofName(rule);
     if (!isExclusion(rule.kind))
       return ofAllowance(rule);
-    if (isPattern(rule.kind) && std::ranges::all_of(rule.pattern.names, [&](const std::string& name) {
+    if (isPattern(rule.kind) &&
+        std::ranges::all_of(rule.pattern.names, [&](const std::string& name) {
           return coverWildcard(rule.pattern.except, name);
         }))
       return Fault{"its exceptions take back every name"};
@@ -64,8 +65,9 @@ private:
         operation, rule.kind == RuleKind::RunDir ? anyFileIn(rule.path) : rule.path);
     if (decision.excluded()) {
       const Rule& exclusion = policy.rules[decision.exclusion];
-      return Fault{operationOf(exclusion.kind) == Operation::Write ? "an exclusion leaves it only reading"
-                                                         : "an exclusion covers it",
+      return Fault{operationOf(exclusion.kind) == Operation::Write
+                       ? "an exclusion leaves it only reading"
+                       : "an exclusion covers it",
                    exclusion.origin};
     }
     const auto lacking = static_cast<std::size_t>(std::countr_zero(decision.lacking));

@@ -35,7 +35,8 @@ bool subsumes(const Rule& outer, const Rule& inner) {
   case RuleKind::DenyMatch:
     return outer.kind == RuleKind::Deny ||
            (outer.kind == RuleKind::DenyWrite && inner.kind == RuleKind::DenyWriteMatch) ||
-           ((repeats || outer.kind == RuleKind::DenyMatch) && subsumes(outer.pattern, inner.pattern));
+           ((repeats || outer.kind == RuleKind::DenyMatch) &&
+            subsumes(outer.pattern, inner.pattern));
   case RuleKind::RunFile:
     return (repeats && outer.path == inner.path) || outer.kind == RuleKind::RunDir;
   case RuleKind::DenyRunFile:

@@ -26,7 +26,6 @@ struct Comparison {
   const Side& wider;
   const Side& narrower;
   const std::vector<RequestClass>& classes;
-  const NameSamples& samples;
   const std::vector<RequestClass>& matched; ///< Empty where patterns can make no difference.
 
   bool differs(Operation operation, const Path& request) const;
@@ -50,7 +49,7 @@ std::vector<Change> compareRelocatable(const Projection& before, const Projectio
 void compareRegions(const Comparison& comparison, Operation operation,
                     std::vector<Change>& changes);
 void comparePatterns(const Comparison& comparison, Operation operation,
- std::vector<Change>& changes);
+                     std::vector<Change>& changes);
 void compareNames(const Comparison& comparison, std::vector<Change>& changes);
 
 } // namespace ral

@@ -51,7 +51,7 @@ bool NameTrials::Standing::permits(Operation operation, Naming naming) const {
 
 NameTrials::NameTrials(const Comparison& comparison) : gaps_(gapsOf(comparison.narrower.policy)) {
   for (const RequestClass& requests :
- llvm::concat<const RequestClass>(comparison.classes, comparison.matched)) {
+       llvm::concat<const RequestClass>(comparison.classes, comparison.matched)) {
     const Both<Standing> standing{{comparison.wider.judge, requests.example},
                                   {comparison.narrower.judge, requests.example}};
     if (examples_.try_emplace(standing, &requests.example).second &&

@@ -8,7 +8,8 @@
 namespace ral {
 namespace {
 
-Change matchChange(const Comparison& comparison, Operation operation, const RequestClass& requests) {
+Change matchChange(const Comparison& comparison, Operation operation,
+                   const RequestClass& requests) {
   Change change = comparison.change(Change::Subject::Match, operation, requests.example);
   change.region = requests.region;
   change.name = *requests.wildcard;
@@ -16,11 +17,13 @@ Change matchChange(const Comparison& comparison, Operation operation, const Requ
 }
 
 /// The patterns that refuse `operation` directly beneath `region`, folded.
-std::vector<NamePattern> patternsOver(const Policy& policy, Operation operation, const Path& region) {
+std::vector<NamePattern> patternsOver(const Policy& policy, Operation operation,
+                                      const Path& region) {
   const Fold fold = foldOf(policy.target);
   std::vector<NamePattern> patterns;
   for (const Rule& rule : policy.rules)
-    if ((rule.kind == RuleKind::DenyMatch || (isPattern(rule.kind) && operation == Operation::Write)) &&
+    if ((rule.kind == RuleKind::DenyMatch ||
+         (isPattern(rule.kind) && operation == Operation::Write)) &&
         foldedPath(rule.path, fold).contains(foldedPath(region, fold)))
       patterns.push_back(foldedPattern(rule.pattern, fold));
   return patterns;
@@ -55,9 +58,11 @@ bool isUndecided(const Comparison& comparison, Operation operation, const Reques
   const auto widers = patternsOver(comparison.wider.policy, operation, requests.region);
   if (!narrower.permits(operation, requests.region))
     return wider.permits(operation, requests.region) && maySlipPast(widers, wildcard, {});
-  return std::ranges::any_of(
-      patternsOver(comparison.narrower.policy, operation, requests.region),
-      [&](const NamePattern& own) { return own.fits(wildcard) && maySlipPast(widers, wildcard, own.except); });
+  return std::ranges::any_of(patternsOver(comparison.narrower.policy, operation, requests.region),
+                             [&](const NamePattern& own) {
+                               return own.fits(wildcard) &&
+                                      maySlipPast(widers, wildcard, own.except);
+                             });
 }
 
 } // namespace
@@ -73,10 +78,13 @@ bool samePatterns(const Policy& a, const Policy& b) {
   return patternsOf(a) == patternsOf(b);
 }
 
-void comparePatterns(const Comparison& comparison, Operation operation, std::vector<Change>& changes) {
+void comparePatterns(const Comparison& comparison, Operation operation,
+                     std::vector<Change>& changes) {
   const auto wholeRegionDiffers = [&](const Path& region) {
-    const auto itself = std::ranges::lower_bound(comparison.classes, region, {}, &RequestClass::region);
-    return comparison.differs(operation, static_cast<std::size_t>(itself - comparison.classes.begin()) + 1);
+    const auto itself =
+        std::ranges::lower_bound(comparison.classes, region, {}, &RequestClass::region);
+    return comparison.differs(operation,
+                              static_cast<std::size_t>(itself - comparison.classes.begin()) + 1);
   };
   std::map<const std::string*, const Path*> outermost; // By wildcard.
   bool anyWholeRegion = false;
@@ -93,9 +101,10 @@ void comparePatterns(const Comparison& comparison, Operation operation, std::vec
   }
   if (anyWholeRegion || !outermost.empty())
     return;
-  const auto undecided = std::ranges::find_if(comparison.matched, [&](const RequestClass& requests) {
-    return isUndecided(comparison, operation, requests);
-  });
+  const auto undecided =
+      std::ranges::find_if(comparison.matched, [&](const RequestClass& requests) {
+        return isUndecided(comparison, operation, requests);
+      });
   if (undecided == comparison.matched.end())
     return;
   changes.push_back(matchChange(comparison, operation, *undecided));

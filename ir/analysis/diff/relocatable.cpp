@@ -82,8 +82,9 @@ public:
       change.region = together(change.region);
       std::ranges::transform(change.except, change.except.begin(), together);
       const Path request = change.region / change.name;
-      change.example = std::string(nameOf(change.operation)) + " " +
-                       (change.subject == Change::Subject::Name ? change.name : request.native(target_));
+      change.example =
+          std::string(nameOf(change.operation)) + " " +
+          (change.subject == Change::Subject::Name ? change.name : request.native(target_));
       changes_.push_back(std::move(change));
     }
     remember(earlier);

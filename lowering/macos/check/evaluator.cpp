@@ -79,6 +79,8 @@ Evaluator::Filter Evaluator::filterOf(const Expression& form) {
   if (name == "require-all" || name == "require-any")
     return combination(name, {form.items.begin() + 1, form.items.end()});
   const Expression& argument = form.items.back();
+  if (name == "require-not" && form.items.size() == 2)
+    return std::not_fn(filterOf(argument));
   if (form.items.size() == 2 && argument.kind == Kind::String &&
       (name == "literal" || name == "subpath" || name == "regex"))
     return pathFilter(name, argument.text);
@@ -138,11 +140,22 @@ bool Evaluator::allowsOnFile(const char* operation, const Path& real) const {
   return allows({operation, real, {{"vnode-type", "REGULAR-FILE"}}});
 }
 
-/// A folder that can be renamed takes what it holds to where no exclusion matches.
-bool Evaluator::canMoveAncestor(const Path& real) const {
-  for (Path above = real.parent(); !above.isRoot(); above = above.parent())
-    if (allows({"file-write-unlink", above, {{"vnode-type", "DIRECTORY"}}}))
+bool Evaluator::allowsOnFolder(const char* operation, const Path& real) const {
+  return allows({operation, real, {{"vnode-type", "DIRECTORY"}}});
+}
+
+/// A folder that can be renamed takes what it holds to wherever a folder can be made.
+bool Evaluator::allowsOnceMoved(const char* operation, const Path& real) const {
+  for (Path above = real.parent(); !above.isRoot(); above = above.parent()) {
+    const auto opensIn = [&](const Path& folder) {
+      const Path moved = folder / "moved";
+      return allowsOnFolder("file-write-create", moved) &&
+             allowsOnFile(operation, moved / real.relativeTo(above));
+    };
+    if (allowsOnFolder("file-write-unlink", above) &&
+        (opensIn(Path()) || llvm::any_of(mentioned_, opensIn)))
       return true;
+  }
   return false;
 }
 
@@ -150,9 +163,9 @@ bool Evaluator::permits(Operation operation, const Path& real) const {
   if (operation == Operation::Run)
     return allowsOnFile("process-exec", real);
   if (operation == Operation::Read)
-    return allowsOnFile("file-read-data", real) || canMoveAncestor(real);
+    return allowsOnFile("file-read-data", real) || allowsOnceMoved("file-read-data", real);
   return allowsOnFile("file-write-data", real) || allowsOnFile("file-write-create", real) ||
-         canMoveAncestor(real);
+         allowsOnceMoved("file-write-data", real);
 }
 
 bool Evaluator::permitsNetwork() const {

@@ -42,7 +42,8 @@ private:
   Filter combination(const std::string& name, const std::vector<Expression>& forms);
   Filter pathFilter(const std::string& name, const std::string& text);
   bool allowsOnFile(const char* operation, const Path& real) const;
-  bool canMoveAncestor(const Path& real) const;
+  bool allowsOnFolder(const char* operation, const Path& real) const;
+  bool allowsOnceMoved(const char* operation, const Path& real) const;
 
   std::map<std::string, std::vector<Clause>> clauses_;
   std::vector<Path> mentioned_;

@@ -1,6 +1,7 @@
 #include "lowering/macos/check/fidelity.h"
 
 #include "ir/policy/regions.h"
+#include "lowering/macos/plan/patterns.h"
 #include "lowering/macos/plan/pins.h"
 #include "lowering/macos/plan/profile.h"
 
@@ -47,6 +48,27 @@ void notePins(Notes& notes, const BoundPolicy& bound) {
           {Stricter, "pinned",
            pin.path.text() + " lies above an exclusion and cannot be renamed or removed",
            pin.origin});
+  }
+}
+
+void notePatterns(Notes& notes, const BoundPolicy& bound) {
+  for (const HeldPattern& held : heldPatternsOf(bound, foldOf(Target::MacOS))) {
+    const Rule& rule = *held.rule;
+    const std::vector operations =
+        rule.kind == RuleKind::DenyMatch ? std::vector{Read, Write, Run} : std::vector{Write};
+    if (held.fixesFolders)
+      notes.push_back({Stricter, "pattern-folders",
+                       "no folder beneath " + rule.path.text() + " can be made, renamed or removed",
+                       rule.origin});
+    for (const Path& tree : held.alsoUnder)
+      notes.push_back({Stricter, "pattern-spreads",
+                       "the names are also excluded beneath " + tree.text() +
+                           ", to which a folder could be moved",
+                       rule.origin, operations, tree});
+    if (!rule.pattern.except.empty())
+      notes.push_back({Stricter, "pattern-exceptions",
+                       "what lies inside a folder with an excepted name stays excluded",
+                       rule.origin, operations, rule.path});
   }
 }
 
@@ -99,6 +121,7 @@ std::vector<FidelityNote> fidelityOf(const BoundPolicy& bound) {
   if (policy.restrictsFs) {
     noteFiles(notes);
     notePins(notes, bound);
+    notePatterns(notes, bound);
   }
   if (policy.restrictsExec)
     notes.push_back({DeclaredLimit, "interpreters",

@@ -107,6 +107,13 @@ private:
       policy_.rules.back().yieldsToSh = true;
       return;
     }
+    if (keyword == "match-name" || keyword == "match-except") {
+      if (policy_.rules.empty() || !isPattern(policy_.rules.back().kind))
+        throw Malformed();
+      NamePattern& pattern = policy_.rules.back().pattern;
+      (keyword == "match-name" ? pattern.names : pattern.except).push_back(value);
+      return;
+    }
     const auto [kind, anchor] = keyword.split('@');
     Rule rule{.kind = named<RuleKind>(ruleKindNames, kind),
               .layer = static_cast<std::uint8_t>(layer),

@@ -41,7 +41,7 @@ std::string codeCell(const std::string& text) {
 
 json::Object changeToJson(const Change& change, Target target) {
   using Subject = Change::Subject;
-  constexpr std::array subjects{"subtree", "beneath", "file", "name", "private-tmp"};
+  constexpr std::array subjects{"subtree", "beneath", "file", "match", "name", "private-tmp"};
   const bool ofField = change.subject == Subject::Field;
   json::Object entry{
       {"change", change.gained ? "gained" : "lost"},
@@ -55,9 +55,10 @@ json::Object changeToJson(const Change& change, Target target) {
                             {"spelling", toJson(change.rule.spelling)}}}};
   if (change.subject <= Subject::PrivateScratch)
     entry["operation"] = toJson(nameOf(change.operation));
-  if (change.subject == Subject::Name || (ofField && !change.name.empty()))
+  if (change.subject == Subject::Match || change.subject == Subject::Name ||
+      (ofField && !change.name.empty()))
     entry["name"] = toJson(change.name);
-  if (change.subject <= Subject::File) {
+  if (change.subject <= Subject::Match) {
     json::Array except;
     for (const Path& path : change.except)
       except.push_back(toJson(path.native(target)));

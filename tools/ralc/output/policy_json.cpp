@@ -16,6 +16,10 @@ json::Object toJson(const Policy& policy, const Rule& rule) {
     entry["path"] = ral::toJson(rule.path.native(policy.target));
     entry["anchor"] = llvm::StringRef(tagOf(rule.anchor));
   }
+  if (isPattern(rule.kind)) {
+    entry["names"] = ral::toJson(rule.pattern.names);
+    entry["except"] = ral::toJson(rule.pattern.except);
+  }
   return entry;
 }
 
@@ -63,7 +67,7 @@ std::string formatProjectionAsJson(const Projection& projection) {
   const Policy& policy = projection.policy;
   std::vector<Rule> rules = policy.rules;
   std::ranges::sort(rules, {}, [](const Rule& rule) {
-    return std::tie(rule.layer, rule.kind, rule.path, rule.name, rule.origin);
+    return std::tie(rule.layer, rule.kind, rule.path, rule.name, rule.pattern, rule.origin);
   });
   json::Object anchors;
   for (std::size_t anchor = 1; anchor < anchorTags.size(); ++anchor)

@@ -63,8 +63,9 @@ private:
 std::string formatRules(const Policy& policy, const std::string& label,
                         std::vector<const Rule*> rules) {
   const auto key = [&](const Rule* rule) {
-    return std::tuple<RuleKind, const Path&, const std::string&, Anchor, bool>(
-        rule->kind, rule->path, rule->name, anchorOf(policy, *rule), rule->yieldsToSh);
+    return std::tuple<RuleKind, const Path&, const std::string&, Anchor, bool, const NamePattern&>(
+        rule->kind, rule->path, rule->name, anchorOf(policy, *rule), rule->yieldsToSh,
+        rule->pattern);
   };
   std::ranges::sort(rules, {}, key);
   rules.erase(std::ranges::unique(rules, {}, key).begin(), rules.end());
@@ -81,6 +82,10 @@ std::string formatRules(const Policy& policy, const std::string& label,
         "{} {}{}{} {}\n", label, rule->yieldsToSh ? yieldingVetoName : nameOf(rule->kind),
         anchor == Anchor::Root ? "" : "@", anchor == Anchor::Root ? "" : tagOf(anchor),
         isName(rule->kind) ? field(rule->name) : field(rule->path, policy.target));
+    for (const std::string& name : rule->pattern.names)
+      text += fmt::format("{} match-name {}\n", label, field(name));
+    for (const std::string& name : rule->pattern.except)
+      text += fmt::format("{} match-except {}\n", label, field(name));
   }
   return text;
 }
