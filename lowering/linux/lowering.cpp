@@ -80,7 +80,7 @@ public:
       return {"# The policy restricts nothing, so there is no sandbox.\n"};
     if (format == "seccomp")
       return {seccompListing(policy.arch)};
-    return {formatLines(landlockLines(layoutFor(Engine::Native, bound, plan), policy))};
+    return {formatLines(landlockLines(layoutFor(Engine::Native, bound, plan)))};
   }
 
   std::unique_ptr<Enforcement> readBack(const std::vector<std::string>& texts,

@@ -79,6 +79,7 @@ public:
     const Resolution start = startingFolder(bound_, options, origin_);
     request_.directory = job_.command.directory = start.real;
     request_.links = start.links;
+    request_.masksOnly = options.masksOnly;
   }
 
   [[noreturn]] void execute(Detachment* detachment) {

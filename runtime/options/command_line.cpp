@@ -19,6 +19,7 @@ Options:
   --engine ENGINE   auto (the default), native, bwrap or landlock
   --cwd DIR         bind the `cwd` place of a relocatable artifact
   --chdir DIR       start the command in DIR
+  --masks-only      leave reads of excluded files to the masks, where nothing else edits them
   --keep-fd N       pass descriptor N to the command; repeatable
   --detach          leave the command running, and print the process to signal
   --report FILE     list what the policy refused, as JSON; `-` is a summary on standard error
@@ -57,6 +58,8 @@ void setOption(LaunchOptions& options, const std::string& name,
     options.report = value();
   else if (name == "--artifact-fd")
     options.artifactFd = descriptorNumbered(value());
+  else if (name == "--masks-only")
+    options.masksOnly = true;
   else if (name == "--keep-fd")
     options.keptFds.push_back(descriptorNumbered(value()));
   else if (name == "--detach")

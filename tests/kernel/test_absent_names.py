@@ -265,13 +265,7 @@ class AbsentAllowance(SandboxTest):
         self.write("src/main.c")
         with self.sandbox(read=["."], write=["build"]) as box:
             self.assertEqual(os.listdir(self.project), ["src"])
-            try:
-                box.mkdir("build")
-            except OSError:
-                self.assertNotEqual(self.engine, "native")
-                self.assertIn("stricter",
-                              self.compile("verify", "--artifact", self.artifact).stdout)
-                self.skipTest("this engine cannot, and `ralc verify` calls the rule stricter")
+            box.mkdir("build")
             box.mkdir("build/objects")
             box.write("build/objects/main.o", "object")
             for path in ("other", "src/main.c", "build/../other"):

@@ -4,8 +4,7 @@ import os
 import shutil
 import signal
 
-from probe import PATIENCE, Gone
-from sandbox import IMMOVABLE, UNSEEN, SandboxTest, on_each
+from sandbox import EXCLUDED, IMMOVABLE, UNSEEN, SandboxTest, landlock_abi, on_each
 
 
 class HostChanges:
@@ -72,34 +71,24 @@ class InReadOnlyFolder(HostChanges, SandboxTest):
         return box
 
 
-@on_each()
+@on_each(("native", "bwrap", "landlock"))
 class InWritableFolder(HostChanges, SandboxTest):
     regions = {}
 
-    def assertMaskedAgain(self, box, action, path):
-        def is_refused():
-            try:
-                action(path)
-            except OSError as error:
-                return error.errno in UNSEEN
-            return False
-        try:
-            self.eventually(is_refused, lambda: f"{path} stays exposed")
-            box.write("plain")
-        except Gone as stop:
-            self.assertNotEqual(self.engine, "native", stop)
-            self.assertEqual(stop.status, 125)
-            self.assertIn(str(self.project), stop.errors)
-            self.skipTest("this engine cannot mask again, so it stopped the command and said why")
+    def setUp(self):
+        if self.engine == "landlock" and landlock_abi() < 3:
+            self.skipTest("before ABI 3 Landlock lets any file be truncated")
+        super().setUp()
 
     def assertHidden(self, box, path):
-        self.assertMaskedAgain(box, box.read, path)
+        self.assertFails(UNSEEN, box.read, path)
+        box.write("plain")
 
     def test_a_deny_write_file_that_the_host_replaces(self):
         self.write("config", "old")
         box = self.sandbox(deny_write=["config"])
         self.write(self.root / "draft", "new", 0o666).rename(self.project / "config")
-        self.assertMaskedAgain(box, lambda path: box.touch(path, os.O_WRONLY), "config")
+        self.assertFails(EXCLUDED, box.write, "config")
         self.assertEqual(box.read("config"), "new")
 
     def test_a_name_that_the_host_creates_in_a_folder_that_the_command_made(self):
@@ -111,12 +100,13 @@ class InWritableFolder(HostChanges, SandboxTest):
         for path in ("a/b/secret", "a/b", "a"):
             self.assertFails(IMMOVABLE, box.rename, path, "moved")
 
-    def test_the_command_is_stopped_rather_than_left_free_to_make_a_removed_name(self):
+    def test_a_name_that_the_host_removes_cannot_be_made(self):
         file = self.write(".env", "secret")
-        box = self.watch(".env")
-        file.unlink()
-        self.assertEqual(box.process.wait(PATIENCE), 125)
-        self.assertIn(str(file), box.finish()[1])
+        with self.watch(".env") as box:
+            file.unlink()
+            self.assertFails(EXCLUDED, box.write, ".env")
+            box.write("plain")
+        self.assertFalse(file.exists())
 
     def test_other_changes_by_the_host_are_seen_and_stop_nothing(self):
         self.write(".env", "secret")

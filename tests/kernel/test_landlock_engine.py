@@ -30,12 +30,6 @@ class Policies(SandboxTest):
         except Gone as refusal:
             return self.fail(f"refused, with {refusal.status}: {refusal.errors}")
 
-    def assertCannotProtect(self, name, **rules):
-        with self.sandbox() as box:
-            box.write("plain")
-        self.build(**rules)
-        self.assertIn(f"cannot protect {self.project / name} ", self.assertNeverStarts())
-
     def test_a_refusal_of_what_is_promised_is_a_failure(self):
         self.sandbox().process.kill()
         line = self.launch_line
@@ -92,17 +86,30 @@ class Policies(SandboxTest):
 
     def test_an_exclusion_in_a_writable_folder(self):
         self.write("conf/.env", "secret")
-        self.assertCannotProtect("conf/.env", deny=["conf/.env"])
+        with self.sandbox(deny=["conf/.env"]) as box:
+            box.write("conf/other")
+            for action in (box.read, box.write, box.unlink):
+                self.assertFails(EXCLUDED, action, "conf/.env")
+            self.assertFails(IMMOVABLE, box.rename, "conf", "moved")
+            self.assertFails(EXCLUDED, box.read, self.secret)
+            self.assertFails(EXCLUDED, box.write, self.outside / "new")
 
     def test_an_absent_exclusion(self):
-        self.assertCannotProtect(".env", deny=[".env"])
+        with self.sandbox(deny=[".env"]) as box:
+            box.write("other")
+            self.assertFails(EXCLUDED, box.write, ".env")
 
     def test_deny_write(self):
         self.write("hooks/hook", "hook")
-        self.assertCannotProtect("hooks", deny_write=["hooks"])
+        with self.sandbox(deny_write=["hooks"]) as box:
+            self.assertEqual(box.read("hooks/hook"), "hook")
+            for path in ("hooks/hook", "hooks/new"):
+                self.assertFails(EXCLUDED, box.write, path)
 
     def test_a_base_inside_the_project(self):
-        self.assertCannotProtect("base.ral", path="base.ral")
+        with self.sandbox(path="base.ral") as box:
+            box.write("other")
+            self.assertFails(EXCLUDED, box.write, "base.ral")
 
     def test_a_veto(self):
         with self.sandbox(write=None, run=[SYSTEM, folder(".")], deny_run=["`name echo"]) as box:

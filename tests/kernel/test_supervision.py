@@ -1,4 +1,4 @@
-"""The supervisor that keeps an exclusion absent: races, deaths, crowds, and acting for another."""
+"""The supervisor that holds exclusions by name: races, deaths, crowds, and acting for another."""
 
 import contextlib
 import errno
@@ -153,10 +153,11 @@ class Supervision(SandboxTest):
             self.assertFails(EXCLUDED, box.write, ".env")
             box.write("other")
 
-    def test_only_a_launch_with_an_absent_exclusion_is_supervised(self):
+    def test_only_a_launch_with_an_exclusion_in_a_writable_folder_is_supervised(self):
         def is_supervised(**rules):
             with self.sandbox(**rules) as box:
                 return box.call("supervised") == 1
         self.assertTrue(is_supervised(deny=[".env"]))
-        self.assertFalse(is_supervised(deny=["src"]))
+        self.assertTrue(is_supervised(deny_write=["src"]))
+        self.assertFalse(is_supervised())
         self.assertFalse(is_supervised(read=[self.outside], deny=[self.outside / "absent"]))

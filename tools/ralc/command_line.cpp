@@ -76,6 +76,8 @@ void declare(OptionParser& parser, RunOptions& options) {
   parser.value("--chdir", "DIR", options.chdir, "Where the command starts");
   parser.values("--keep-fd", "N", options.keptFds,
                 "Pass this descriptor to the command; repeatable");
+  parser.flag("--masks-only", options.masksOnly,
+              "Leave reads of excluded files to the masks, where nothing else edits them");
   parser.flag("--detach", options.detach, "Let the command outlive the launcher");
   parser.value("--report", "FILE|-", options.report, "List what the policy refused");
   parser.trailing(options.command);

@@ -38,6 +38,7 @@ struct RunOptions {
   std::optional<std::string> engine, chdir, report;
   bool detach = false;
   std::vector<std::string> keptFds;
+  bool masksOnly = false;
   std::vector<std::string> command;
 };
 

@@ -36,18 +36,18 @@ public:
       creatable.insert(allowance.at);
     for (const Path& path : native.absent) {
       if (creatable.contains(path))
-        stricter("absent-allowance", path,
-                 " does not exist: the native engine lets the command create it and any folder on "
-                 "the way, the bwrap and "
-                 "landlock engines do not",
-                 {});
+        stricter(
+            "absent-allowance", path,
+            " does not exist: the command can create it and any folder on the way, but not on the "
+            "landlock engine",
+            {});
       else
         stricter("absent-allowance", path,
                  " does not exist, and is shown from the first launch that finds it",
                  {Read, Write, Run});
     }
-    for (const Hold& hold : native.holds)
-      if (hold.kind == Hold::Kind::NoExec &&
+    for (const SupervisedName& hold : native.supervision.names)
+      if (hold.kind == SupervisedName::Kind::NoExec &&
           bound_.resolver().files().status(hold.path).kind == FileKind::Absent &&
           !bound_.judge().decide(Run, hold.path / "beneath").excluded())
         stricter("absent-program", hold.path,
@@ -79,7 +79,7 @@ public:
                  {});
   }
 
-  void addLimits(const Layout& native) {
+  void addLimits() {
     const Policy& policy = bound_.policy();
     if (policy.restrictsExec)
       limit("interpreters", "an allowed interpreter or loader runs any code that it can read");
@@ -88,21 +88,13 @@ public:
             "an existing hard link is a second name, which an exclusion does not cover");
     if (policy.restrictsFs)
       limit("sockets", "a service behind a reachable socket acts with its own authority");
-    if (std::ranges::any_of(native.holds,
-                            [](const Hold& hold) { return hold.pinFrom.has_value(); }))
-      limit("remask-window",
-            "an excluded name that the host makes or replaces in a writable folder "
-            "is visible until it has been masked again");
-
     std::set<Origin> seen;
     for (const Rule& rule : policy.rules) {
       const bool ofRunning = rule.kind >= RuleKind::DenyRunFile;
       if (!isExclusion(rule.kind) || !seen.insert(rule.origin).second)
         continue;
       if (rule.kind == RuleKind::DenyRunName)
-        limit("veto",
-              "a veto covers the files of that name found at build time and at launch; one "
-              "made later, or a copy in a writable and runnable folder, escapes it",
+        limit("veto", "a copy under another name in a writable and runnable folder escapes a veto",
               rule.origin);
       else if (ofRunning && bound_.judge().permits(Write, rule.path))
         limit("copies",
@@ -144,7 +136,7 @@ std::vector<FidelityNote> linuxFidelity(const BoundPolicy& bound, const Layout& 
   Notes notes(bound);
   notes.addAbsent(native);
   notes.addOwnTrees(native, bwrap);
-  notes.addLimits(native);
+  notes.addLimits();
   std::vector<FidelityNote> all = notes.take();
   for (const Path& folder : driverDescriptions(bound))
     all.push_back({Fidelity::DeclaredLimit,
@@ -161,15 +153,18 @@ std::vector<std::string> rawCaveats(const BoundPolicy& bound, const Layout& bwra
   std::vector<std::string> caveats;
   if (policy.restrictsExec)
     caveats.emplace_back("no `exec` rule is held: whatever can be read can be run");
-  for (const Hold& hold : bwrap.holds) {
-    const FileKind kind = bound.resolver().files().status(hold.path).kind;
-    if (hold.pinFrom && (kind == FileKind::Absent || kind == FileKind::Link))
-      caveats.push_back("the excluded name " + hold.path.text() +
+  for (const SupervisedName& name : bwrap.supervision.names) {
+    const FileKind kind = bound.resolver().files().status(name.path).kind;
+    if (name.pattern)
+      caveats.push_back("no `match under " + name.path.text() + " is held");
+    else if (kind == FileKind::Absent || kind == FileKind::Link)
+      caveats.push_back("the excluded name " + name.path.text() +
                         (kind == FileKind::Link ? " is a link, and can be repointed"
                                                 : " is absent, and can be created"));
   }
-  if (!bwrap.holds.empty())
-    caveats.emplace_back("an excluded file that the host replaces is not masked again");
+  if (!bwrap.supervision.names.empty())
+    caveats.emplace_back("an excluded file that the host replaces is not masked again, and a "
+                         "writable folder above one can be renamed");
   if (policy.confines())
     caveats.emplace_back(
         "paths are those of this moment: a link put on the way to one is followed, "

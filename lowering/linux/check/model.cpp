@@ -121,7 +121,6 @@ private:
     const bool executes = line.size() > 1 && line[1].starts_with("execute");
     if (word == "handle") {
       limitsRunning_ = executes;
-      guards_ = line.back().find("make") != std::string::npos;
     } else if (word == "allow") {
       point(line.back()).executes |= executes;
     } else if (word == "noexec" || word == "exec") {
@@ -132,7 +131,7 @@ private:
       readHold(line[1], line[2]);
     } else if (word == "veto") {
       vetoes_.insert(line.back());
-    } else if (word != "scope") {
+    } else if (word != "scope" && word != "trap" && word != "match") {
       throw Error("unknown Landlock line " + printable(word));
     }
   }
@@ -144,7 +143,7 @@ private:
       return;
     if (kind == "noexec")
       here.noExec = true;
-    else if (guards_ || at(mentioned_.back()).shows != Shows::Writable)
+    else
       (kind == "hidden" ? here.hidden : here.readOnly) = true;
   }
 
@@ -168,7 +167,6 @@ private:
   bool unsharesNetwork_ = false;
   bool refusesVsock_ = false;
   bool limitsRunning_ = false;
-  bool guards_ = false;
 };
 
 } // namespace

@@ -75,7 +75,7 @@ std::vector<Line> parseLines(std::string_view text) {
   return lines;
 }
 
-std::vector<Line> landlockLines(const Layout& layout, const Policy& policy) {
+std::vector<Line> landlockLines(const Layout& layout) {
   std::set<Line> rules;
   for (const auto& [path, rights] : layout.landlockRules)
     rules.insert({"allow", namesOfRights(rights), path.text()});
@@ -95,13 +95,24 @@ std::vector<Line> landlockLines(const Layout& layout, const Policy& policy) {
     noteMount(allowance);
     rules.insert({"create", allowance.at.text()});
   }
-  for (const Hold& hold : layout.holds) {
+  const Supervision& supervision = layout.supervision;
+  for (const SupervisedName& name : supervision.names) {
     constexpr const char* kinds[] = {"hidden", "read-only", "noexec", "link"};
-    rules.insert({"keep", kinds[static_cast<std::size_t>(hold.kind)], hold.path.text()});
+    Line line{name.pattern ? "match" : "keep", kinds[static_cast<std::size_t>(name.kind)],
+              name.path.text()};
+    if (name.pattern) {
+      line.insert(line.end(), name.pattern->names.begin(), name.pattern->names.end());
+      for (const std::string& wildcard : name.pattern->except)
+        line.push_back('/' + wildcard); // No name holds a slash.
+    }
+    rules.insert(std::move(line));
   }
-  for (const Rule& rule : policy.rules)
-    if (rule.kind == RuleKind::DenyRunName)
-      rules.insert({"veto", rule.name});
+  if (supervision.actsForCommand())
+    rules.insert({"trap", supervision.level == Supervision::Level::Opens ? "opens" : "writes"});
+  if (supervision.trapsRuns)
+    rules.insert({"trap", "runs"});
+  for (const std::string& name : supervision.vetoes)
+    rules.insert({"veto", name});
 
   std::vector<Line> lines{{"scope", "abstract-sockets,signals"}};
   if (layout.handledRights != 0)

@@ -12,6 +12,6 @@ std::string formatLines(const std::vector<Line>& lines);
 std::vector<Line> parseLines(std::string_view text);
 
 /// What the launcher adds to the mounts on the native engine.
-std::vector<Line> landlockLines(const Layout& layout, const Policy& policy);
+std::vector<Line> landlockLines(const Layout& layout);
 
 } // namespace ral

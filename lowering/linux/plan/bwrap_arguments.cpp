@@ -13,19 +13,6 @@ const char* bindOption(const Mount& mount) {
   return mount.writable ? "--bind" : "--ro-bind";
 }
 
-/// The kernel will not rename a folder that is a mount point anywhere in the namespace. Making it
-/// one out of sight, under what becomes `/proc`, leaves renames into and out of it working.
-void addPins(std::vector<BwrapOption>& options, const std::vector<Path>& pins) {
-  if (!pins.empty())
-    options.push_back({"--tmpfs", "/proc"});
-  std::size_t count = 0;
-  for (const Path& pin : pins) {
-    const Path aside = Path() / "proc" / std::to_string(count++);
-    options.push_back({"--ro-bind", pin.parent().text(), aside.text()});
-    options.push_back({"--tmpfs", (aside / pin.name()).text()});
-  }
-}
-
 void addMount(std::vector<BwrapOption>& options, const Mount& mount, BwrapSettings settings) {
   const std::string& at = mount.at.text();
   switch (mount.kind) {
@@ -77,8 +64,6 @@ std::vector<BwrapOption> bwrapOptions(const Layout& layout, BwrapSettings settin
   for (const Mount& mount : layout.mounts) {
     if (mount.standard)
       continue;
-    if (mount.at.text() == "/proc")
-      addPins(options, layout.pins);
     addMount(options, mount, settings);
     if (mount.kind == Kind::SealedTree || mount.kind == Kind::DeviceTree ||
         (mount.kind == Kind::Mask && mount.folder) ||

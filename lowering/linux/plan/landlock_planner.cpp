@@ -1,7 +1,6 @@
 #include "lowering/linux/plan/landlock_planner.h"
 
-#include "ir/base/error.h"
-#include "ir/base/text.h"
+#include "lowering/linux/plan/supervision_planner.h"
 #include "lowering/linux/plan/system_mounts.h"
 
 namespace ral {
@@ -78,16 +77,6 @@ void allowMovesEverywhere(Layout& layout) {
   layout.landlockRules.push_back({Path(), landlock::refer});
 }
 
-void refuseExclusionInWritable(const Site& site, const Path& path, bool writable) {
-  constexpr unsigned guarded = Site::Hidden | Site::ReadOnly;
-  if (writable && site.has(guarded | Site::ExclusionLink))
-    throw Error("the landlock engine cannot protect " + printable(path.text()) +
-                " inside a writable folder\n  use another engine, or move it out of that folder");
-  if (!site.has(guarded))
-    for (const auto& [name, child] : site.children)
-      refuseExclusionInWritable(child, path / name, writable || site.has(Site::Write));
-}
-
 } // namespace
 
 void planLandlockWithMounts(SiteTree& tree, const BoundPolicy& bound, Engine engine,
@@ -101,19 +90,11 @@ void planLandlockWithMounts(SiteTree& tree, const BoundPolicy& bound, Engine eng
       (native || runsThroughout(scratch, tree.root().has(Site::RunDir))))
     layout.landlockRules.push_back({tmp, landlock::execute});
 
-  // The supervisor answers "continue" where it does not act, and Landlock then has the last word.
-  const std::uint64_t supervised = (layout.guardsCreation ? landlock::make : 0) |
-                                   (layout.guardsRemoval ? landlock::removeFile : 0);
-  const std::uint64_t sockets = bound.policy().restrictsFs ? landlock::resolveUnix : 0;
-  layout.handledRights |= supervised | sockets;
-  for (const Mount& mount : layout.mounts) {
-    if (!mount.writable && mount.kind != Mount::Kind::ScratchTree)
-      continue;
-    const bool unguarded = mount.folder && !tree.mark(mount.at, 0).holds(Site::exclusions);
-    // A socket made inside needs no rule.
-    const std::uint64_t rights = (unguarded ? supervised : 0) | (mount.writable ? sockets : 0);
-    if (rights != 0)
-      layout.landlockRules.push_back({mount.at, rights});
+  if (bound.policy().restrictsFs) {
+    layout.handledRights |= landlock::resolveUnix;
+    for (const Mount& mount : layout.mounts)
+      if (mount.writable) // A socket made inside needs no rule.
+        layout.landlockRules.push_back({mount.at, landlock::resolveUnix});
   }
   allowMovesEverywhere(layout);
 }
@@ -132,7 +113,7 @@ void planLandlockAlone(SiteTree& tree, const BoundPolicy& bound, Layout& layout)
     tree.mark(dev / name, Site::Read | Site::Write);
   tree.mark(Path() / "proc", Site::Read);
 
-  refuseExclusionInWritable(tree.root(), Path(), false);
+  superviseInWritableTrees(tree, layout.supervision);
   if (bound.policy().restrictsFs) {
     layout.handledRights = landlock::reading | landlock::writing;
     Carver(tree, layout, {Site::Read, 0, Site::Hidden, landlock::reading}).carve();
@@ -141,6 +122,17 @@ void planLandlockAlone(SiteTree& tree, const BoundPolicy& bound, Layout& layout)
   }
   planRunning(tree, Site::NoExec, layout);
   allowMovesEverywhere(layout);
+}
+
+Layout backstopOf(const Supervision& supervision, bool stopsTruncation) {
+  const std::uint64_t withheld = landlock::writeFile | landlock::removeFolder |
+                                 landlock::removeFile | landlock::make | landlock::refer |
+                                 (stopsTruncation ? landlock::truncate : 0);
+  Layout backstop;
+  backstop.handledRights = withheld;
+  for (const Path& folder : supervision.freeFolders)
+    backstop.landlockRules.push_back({folder, withheld});
+  return backstop;
 }
 
 } // namespace ral

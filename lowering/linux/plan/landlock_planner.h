@@ -8,7 +8,11 @@ namespace ral {
 void planLandlockWithMounts(SiteTree& tree, const BoundPolicy& bound, Engine engine,
                             Layout& layout);
 
-/// Holds the whole policy by Landlock, or throws an `Error` that names what it cannot hold.
+/// Holds by Landlock all of the policy that the supervisor need not.
 void planLandlockAlone(SiteTree& tree, const BoundPolicy& bound, Layout& layout);
+
+/// A second ruleset, for the command of a supervisor that acts for it. It withholds what the
+/// supervisor does in its stead, so that a call which is left to the kernel can change nothing.
+Layout backstopOf(const Supervision& supervision, bool stopsTruncation);
 
 } // namespace ral

@@ -1,19 +1,18 @@
 #include "lowering/linux/plan/layout.h"
 
-#include "ir/base/error.h"
 #include "lowering/linux/plan/landlock_planner.h"
 #include "lowering/linux/plan/mount_planner.h"
+#include "lowering/linux/plan/supervision_planner.h"
 #include "lowering/linux/plan/system_mounts.h"
 
 namespace ral {
 
 Layout layOut(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutRequest& request) {
-  if (!bound.patterns().empty())
-    throw Error("this launcher cannot hold a `match entry");
   SiteTree tree(bound, plan, request);
   Layout layout;
   if (request.engine == Engine::Landlock) {
     planLandlockAlone(tree, bound, layout);
+    planSupervision(tree, bound, request, layout);
     return layout;
   }
 
@@ -28,6 +27,7 @@ Layout layOut(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutReque
 
   MountPlanner(tree, bound, request.engine, layout).plan();
   planLandlockWithMounts(tree, bound, request.engine, layout);
+  planSupervision(tree, bound, request, layout);
   return layout;
 }
 

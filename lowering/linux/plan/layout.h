@@ -3,6 +3,7 @@
 #include "lowering/binding/bound_policy.h"
 #include "lowering/binding/launch_options.h"
 #include "lowering/linux/plan/plan.h"
+#include "lowering/linux/plan/supervision.h"
 
 namespace ral {
 
@@ -31,16 +32,6 @@ struct Mount {
   bool floor = false;    ///< The command cannot tamper with the way to the source.
 };
 
-/// An exclusion that sits on the host's own tree, where the host can make or replace its name.
-struct Hold {
-  enum class Kind : std::uint8_t { Hidden, ReadOnly, NoExec, Link };
-  Kind kind = Kind::Hidden;
-  Path path;
-  std::string linkText;
-  Path watchFrom;              ///< The outermost folder in which a change could uncover it.
-  std::optional<Path> pinFrom; ///< The outermost writable folder above it.
-};
-
 namespace landlock {
 
 inline constexpr std::uint64_t execute = 1U << 0U, writeFile = 1U << 1U, readFile = 1U << 2U,
@@ -63,16 +54,9 @@ struct Rule {
 /// How one engine holds one policy on one host, now.
 struct Layout {
   std::vector<Mount> mounts;
-  std::vector<Hold> holds;
-  /// Folders above an exclusion, and links on its way, that must not be renamed or removed.
-  std::vector<Path> pins;
+  Supervision supervision;
   /// Write allowances that are absent, in folders that are not writable.
   std::vector<Mount> creatable;
-
-  /// The calls that the supervisor must see, and make on the command's behalf.
-  bool guardsCreation = false;
-  bool guardsRemoval = false;
-  bool assistsRenames = false; ///< Landlock refuses a move that would make a file runnable.
 
   std::uint64_t handledRights = 0;
   std::vector<landlock::Rule> landlockRules;
@@ -90,8 +74,9 @@ struct LayoutRequest {
   Path directory;          ///< Where the command starts.
   std::vector<Link> links; ///< Crossed on the way to the launched program.
   /// Other names under which the host's mounts show an excluded file.
-  std::vector<std::pair<RuleKind, Path>> aliases;
+  std::vector<std::pair<RuleIndex, Path>> aliases;
   std::vector<Mount> extras; ///< Binds that only a live launch knows, such as its cgroup.
+  bool masksOnly = false;
 };
 
 /// Throws an `Error` for a redirected allowance, or a policy that the engine cannot hold.

@@ -4,8 +4,9 @@ namespace ral {
 namespace {
 
 using Kind = Mount::Kind;
+using Exclusion = SupervisedName::Kind;
 
-/// Beyond this many entries a folder's exclusion is masked and watched, like one in a writable
+/// Beyond this many entries a folder's exclusion is masked and supervised, like one in a writable
 /// folder. Bubblewrap's time grows with the square of its mounts.
 std::size_t snapshotLimit(Engine engine) {
   return engine == Engine::Native ? 4096 : 256;
@@ -33,8 +34,6 @@ MountPlanner::MountPlanner(SiteTree& tree, const BoundPolicy& bound, Engine engi
 void MountPlanner::plan() {
   // Nothing is beneath the root yet, which to a site looks like a scratch tree.
   visit(tree_.root(), Path(), {.surface = Surface::Scratch});
-  std::ranges::sort(layout_.pins);
-  layout_.pins.erase(std::ranges::unique(layout_.pins).begin(), layout_.pins.end());
 }
 
 void MountPlanner::visit(Site& site, const Path& path, const Context& above) {
@@ -88,9 +87,9 @@ void MountPlanner::placeSystemMount(Site& site, const Path& path, const Context&
   here.noExec = mount.noExec = engine_ == Engine::Native && (here.marks & Site::NoExec) != 0;
   if (mount.kind == Kind::Bind) {
     here.surface = Surface::Host;
-    here.watchFrom = &path;
+    here.replaceable = true;
     here.writable = mount.writable = mount.writable && mayWrite(here.marks);
-    here.pinFrom = here.writable ? &path : nullptr;
+    here.beneathWritable = here.writable;
     here.devices = mount.devices;
     here.marks |= Site::Read;
     add(mount, above);
@@ -103,8 +102,7 @@ void MountPlanner::placeSystemMount(Site& site, const Path& path, const Context&
   if (mount.kind == Kind::Link)
     return;
   layout_.privateTrees.push_back(path);
-  here.writable = false;
-  here.pinFrom = nullptr;
+  here.writable = here.replaceable = here.beneathWritable = false;
   here.devices = mount.kind == Kind::DeviceTree;
   here.surface = Surface::Proc;
   if (mount.kind == Kind::DeviceTree)
@@ -123,7 +121,7 @@ void MountPlanner::placeHidden(Site& site, const Path& path, const Context& abov
   const FileKind kind = tree_.kindOf(site, path);
   if (kind != FileKind::Absent && kind != FileKind::Unknown)
     add({.kind = Kind::Mask, .at = path, .folder = kind == FileKind::Folder}, above);
-  hold(Hold::Kind::Hidden, site, path, above);
+  supervise(Exclusion::Hidden, path, above);
 }
 
 void MountPlanner::placeAbsent(Site& site, const Path& path, const Context& above, Context here) {
@@ -131,19 +129,17 @@ void MountPlanner::placeAbsent(Site& site, const Path& path, const Context& abov
   here.writable = mayWrite(here.marks);
   if (site.has(Site::rights) && !above.writable) {
     layout_.absent.push_back(path);
-    if (here.writable && engine_ == Engine::Native) {
+    if (here.writable) {
       layout_.creatable.push_back(
           {.at = path, .makesPoint = false, .writable = true, .noExec = barsRunning(here)});
       here.surface = Surface::Host;
-      here.watchFrom = here.pinFrom = &path;
+      here.replaceable = here.beneathWritable = true;
     }
   }
-  if (here.writable && !above.writable && engine_ != Engine::Native)
-    return;
   if (above.writable && !here.writable)
-    hold(Hold::Kind::ReadOnly, site, path, above);
+    supervise(Exclusion::ReadOnly, path, above);
   if (site.has(Site::NoExec))
-    hold(Hold::Kind::NoExec, site, path, above);
+    supervise(Exclusion::NoExec, path, above);
   visitChildren(site, path, here);
 }
 
@@ -153,7 +149,7 @@ void MountPlanner::placeLink(const Site& site, const Path& path, const Context& 
     if (!text.empty())
       add({.kind = Kind::Link, .at = path, .text = text}, above);
   } else if (site.has(Site::HiddenLink) || (site.has(Site::ExclusionLink) && above.writable)) {
-    hold(Hold::Kind::Link, site, path, above);
+    supervise(Exclusion::Link, path, above);
   }
 }
 
@@ -180,7 +176,6 @@ bool MountPlanner::placeSnapshot(Site& site, const Path& path, const Context& ab
       !tree_.addEntries(site, path, snapshotLimit(engine_)))
     return false;
   layout_.snapshots.push_back(path);
-  hold(Hold::Kind::Hidden, site, path, above);
   openSealed(path, above, here);
   here.snapshot = true;
   visitChildren(site, path, here);
@@ -205,18 +200,17 @@ void MountPlanner::placeHostFile(Site& site, const Path& path, const Context& ab
          .floor = site.has(Site::Floor) && !here.writable},
         above);
     if (above.writable && !here.writable)
-      hold(Hold::Kind::ReadOnly, site, path, above);
+      supervise(Exclusion::ReadOnly, path, above);
     if (site.has(Site::NoExec))
-      hold(Hold::Kind::NoExec, site, path, above);
+      supervise(Exclusion::NoExec, path, above);
   } else if (here.writable && site.has(Site::RunDir) && (above.marks & Site::RunDir) == 0) {
-    layout_.assistsRenames = true;
+    // Landlock refuses the command a move that would make a file runnable.
+    layout_.supervision.raiseTo(Supervision::Level::Writes);
   }
 
   here.surface = Surface::Host;
-  if (!onHost)
-    here.watchFrom = &path;
-  if (here.writable && !here.pinFrom)
-    here.pinFrom = &path;
+  here.replaceable = true;
+  here.beneathWritable |= here.writable;
   visitChildren(site, path, here);
 }
 
@@ -232,7 +226,6 @@ void MountPlanner::openSealed(const Path& path, const Context& above, Context& h
       above);
   here.surface = Surface::Sealed;
   here.writable = false;
-  here.pinFrom = nullptr;
 }
 
 void MountPlanner::add(Mount mount, const Context& above) {
@@ -240,25 +233,14 @@ void MountPlanner::add(Mount mount, const Context& above) {
   layout_.mounts.push_back(std::move(mount));
 }
 
-void MountPlanner::hold(Hold::Kind kind, const Site& site, const Path& path, const Context& above) {
-  if (above.surface != Surface::Host)
-    return;
+void MountPlanner::supervise(Exclusion kind, const Path& path, const Context& above) {
   // Other engines hold `exec` exclusions by Landlock, which gives a new file no rule.
-  if (kind != Hold::Kind::NoExec || engine_ == Engine::Native)
-    layout_.holds.push_back({kind, path, site.link, *above.watchFrom,
-                             above.pinFrom ? std::optional(*above.pinFrom) : std::nullopt});
-  if (!above.pinFrom)
+  if (!above.replaceable ||
+      (kind == Exclusion::NoExec && engine_ != Engine::Native && !above.beneathWritable))
     return;
-  if (site.kind == FileKind::Absent) {
-    layout_.guardsCreation |= kind != Hold::Kind::NoExec && above.writable;
-    return;
-  }
-  for (Path folder = path.parent(); folder != *above.pinFrom; folder = folder.parent())
-    layout_.pins.push_back(folder);
-  if (kind == Hold::Kind::Link && engine_ == Engine::Native)
-    layout_.pins.push_back(path);
-  else if (kind == Hold::Kind::Link) // Bubblewrap cannot mount on a link.
-    layout_.guardsCreation = layout_.guardsRemoval = true;
+  layout_.supervision.names.push_back({kind, path});
+  if (above.beneathWritable)
+    layout_.supervision.raiseTo(Supervision::Level::Writes);
 }
 
 } // namespace ral

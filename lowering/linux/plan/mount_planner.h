@@ -25,8 +25,9 @@ private:
     bool snapshot = false; ///< The folder shows its entries one by one.
     bool underRunnableScratch = false;
     bool devices = false;
-    const Path* watchFrom = nullptr;
-    const Path* pinFrom = nullptr;
+    /// The host can replace this folder or one above it, which takes away the mounts inside.
+    bool replaceable = false;
+    bool beneathWritable = false;
   };
 
   void visit(Site& site, const Path& path, const Context& above);
@@ -42,7 +43,7 @@ private:
   bool barsRunning(const Context& here) const;
   void openSealed(const Path& path, const Context& above, Context& here);
   void add(Mount mount, const Context& above);
-  void hold(Hold::Kind kind, const Site& site, const Path& path, const Context& above);
+  void supervise(SupervisedName::Kind kind, const Path& path, const Context& above);
   bool cannotBeSearched(Site& site, const Path& path);
 
   SiteTree& tree_;

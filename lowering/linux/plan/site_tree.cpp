@@ -30,8 +30,12 @@ SiteTree::SiteTree(const BoundPolicy& bound, const LinuxPlan& plan, const Layout
     for (const Link& link : target.links)
       mark(link.at, Site::ExclusionLink | hides).link = link.text;
   }
-  for (const auto& [kind, alias] : request.aliases)
-    markExclusion(kind, alias);
+  for (const LiveExclusion& pattern : bound.patterns())
+    for (const Link& link : pattern.target.links)
+      mark(link.at, Site::ExclusionLink).link = link.text;
+  for (const auto& [rule, alias] : request.aliases)
+    if (const RuleKind kind = bound.policy().rules[rule].kind; !isPattern(kind))
+      markExclusion(kind, alias);
   markVetoes(bound, plan);
   refuseRedirection(root_, Path());
 

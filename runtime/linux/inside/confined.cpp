@@ -76,20 +76,20 @@ Job confine(const EarlySetup& early, const Channel& gate) {
   }
 
   const std::string denials = assembleDenySet(liveArch());
-  std::vector<Descriptor> ruleset;
-  std::optional<Job> job = gate.receive<Job>(&ruleset);
+  std::vector<Descriptor> rulesets;
+  std::optional<Job> job = gate.receive<Job>(&rulesets);
   if (!job ||
       !gate.send(Message{}, job->traps.empty() ? Descriptor() : loadNotifyingFilter(job->traps)))
     loseTouch();
   if (early.confines) // While the answer is on its way.
     loadFilters(early, denials);
   const std::optional<Message> release = gate.receive<Message>();
-  if (!release || static_cast<std::size_t>(release->value) != ruleset.size())
+  if (!release || static_cast<std::size_t>(release->value) != rulesets.size())
     loseTouch();
   if (early.engine == Engine::Native) // The new root came by sharing it with the first process.
     check(unshare(CLONE_FS), "leave the first process's directory");
-  if (!ruleset.empty())
-    enforceRuleset(ruleset.front());
+  for (const Descriptor& ruleset : rulesets)
+    enforceRuleset(ruleset);
   return std::move(*job);
 }
 

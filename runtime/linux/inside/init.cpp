@@ -1,8 +1,9 @@
 #include "runtime/linux/inside/init.h"
 
+#include "lowering/linux/plan/landlock_planner.h"
 #include "lowering/linux/plan/likely_floor.h"
 #include "runtime/linux/inside/confined.h"
-#include "runtime/linux/inside/keeper.h"
+#include "runtime/linux/inside/root_builder.h"
 #include "runtime/linux/inside/spare_programs.h"
 #include "runtime/linux/inside/stream_guard.h"
 #include "runtime/linux/supervisor/supervisor.h"
@@ -34,22 +35,19 @@ public:
   std::optional<int> run() {
     release(prepare());
     for (;;) {
-      pollfd polled[] = {{supervisor_ ? supervisor_->fd() : -1, POLLIN, 0},
+      pollfd polled[] = {{supervisor_ ? supervisor_->firstCall() : -1, POLLIN, 0},
                          {gate_.fd(), POLLIN, 0},
                          {signals_.fd(), POLLIN, 0},
                          {launcher_.fd(), POLLIN, 0},
-                         {rechecks_.fd(), POLLIN, 0},
-                         {keeper_->fd(), POLLIN, 0}};
+                         {rechecks_.fd(), POLLIN, 0}};
       if (poll(polled, std::size(polled), -1) < 0 && errno != EINTR)
         failSystem("wait for the command");
-      if (polled[5].revents != 0)
-        keeper_->attend();
+      if (polled[0].revents != 0)
+        supervisor_->start((polled[0].revents & POLLIN) != 0);
       if (polled[1].revents != 0)
         confirmStart();
       if (polled[2].revents != 0)
         takeSignals();
-      if (supervisor_ && polled[0].revents != 0 && !supervisor_->serve(polled[0].revents))
-        supervisor_.reset();
       if (polled[3].revents != 0 && !obeyLauncher())
         return std::nullopt;
       if (polled[4].revents != 0 && !answerRecheck())
@@ -60,8 +58,8 @@ public:
   }
 
 private:
-  /// All that comes before the command's release. Returns whether it has been sent a ruleset.
-  bool prepare() {
+  /// All that comes before the command's release. Returns how many rulesets it has been sent.
+  int prepare() {
     try {
       return setUp();
     } catch (const LandlockTooOld&) {
@@ -71,10 +69,13 @@ private:
     }
   }
 
-  /// The kernel drops a descriptor that it cannot deliver, so the command is told to expect one.
-  void release(bool hasRuleset) const { tellCommand(Message{Kind::Ready, hasRuleset ? 1 : 0}); }
+  /// The kernel drops a descriptor that it cannot deliver, so the command is told how many to
+  /// expect.
+  void release(int rulesets) const { tellCommand(Message{Kind::Ready, rulesets}); }
 
-  bool setUp() {
+  int setUp() {
+    if (early_.engine == Engine::Landlock)
+      encloseSupervisor();
     startConfined();
     const bool native = early_.engine == Engine::Native;
     if (early_.engine != Engine::Landlock)
@@ -83,23 +84,29 @@ private:
                             : openAt(AT_FDCWD, "/proc/self/ns/mnt", O_RDONLY);
     if (native)
       anticipate(mounts_.emplace());
-    std::optional<FinalSetup> decided = launcher_.receive<FinalSetup>();
-    if (!decided)
-      throw Error("the launcher has given up");
-    final_ = std::move(*decided);
+    if (early_.engine != Engine::Landlock)
+      receiveSetup();
 
     const Layout& layout = final_.layout;
     const bool supervises = !final_.job.traps.empty();
     const Ruleset ruleset = early_.confines ? Ruleset(layout) : Ruleset();
     if (early_.restrictsFs)
       final_.job.writable = writableTrees(layout);
-    tellCommand(final_.job, ruleset.descriptor());
+    const bool acts = layout.supervision.actsForCommand();
+    const Layout withheld = acts ? backstopOf(layout.supervision, landlockAbi() >= 3) : Layout();
+    const Ruleset backstop = acts ? Ruleset(withheld) : Ruleset();
+    std::vector<int> rulesets;
+    for (const Ruleset* made : {&ruleset, &backstop})
+      if (made->descriptor())
+        rulesets.push_back(made->descriptor().get());
+    tellCommand(final_.job, rulesets);
 
     if (native && supervises)
       inherited_.hostProc = openAt(AT_FDCWD, "/proc", O_PATH);
     if (mounts_)
       mounts_->build(layout);
     ruleset.addRules(layout);
+    backstop.addRules(withheld);
     hasSpares_ = mounts_ && (layout.handledRights & landlock::execute) != 0;
     if (hasSpares_)
       makeSparePrograms(mounts_->backstage(), ruleset);
@@ -110,19 +117,37 @@ private:
     inherited_.processors.release(command_);
     if (native)
       joinCommandsNamespaces();
-    if (early_.engine != Engine::Landlock)
+    if (early_.confines)
       lowerCapabilities();
-    keeper_.emplace(layout, mounts_ ? &*mounts_ : nullptr);
     if (supervises) {
       if (listener.empty())
         throw Error("cannot receive the supervisor's listener");
       supervisor_.emplace(early_, final_, std::move(listener.front()),
-                          std::move(inherited_.hostProc), *keeper_, mounts_ ? &*mounts_ : nullptr,
-                          launcher_);
+                          std::move(inherited_.hostProc), launcher_);
     }
     if (final_.takesTerminal)
       tcsetpgrp(early_.terminal, command_);
-    return static_cast<bool>(ruleset.descriptor());
+    return static_cast<int>(rulesets.size());
+  }
+
+  void receiveSetup() {
+    std::optional<FinalSetup> decided = launcher_.receive<FinalSetup>();
+    if (!decided)
+      throw Error("the launcher has given up");
+    final_ = std::move(*decided);
+  }
+
+  /// With no mounts, only Landlock keeps the supervisor to the policy. It may then look into no
+  /// process but those that it has started since, and under Yama only while they stay its own.
+  void encloseSupervisor() {
+    receiveSetup();
+    if (!final_.layout.supervision.actsForCommand())
+      return;
+    const Ruleset ruleset(final_.layout);
+    ruleset.addRules(final_.layout);
+    check(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "forbid new privileges");
+    enforceRuleset(ruleset.descriptor());
+    check(prctl(PR_SET_CHILD_SUBREAPER, 1), "take charge of the command's processes");
   }
 
   /// Lays the floor while the launcher decides, and then gives its processor to the command's
@@ -158,7 +183,7 @@ private:
   }
 
   template <class Value>
-  void tellCommand(const Value& value, const Descriptor& passed = {}) const {
+  void tellCommand(const Value& value, std::span<const int> passed = {}) const {
     if (!gate_.send(value, passed))
       shutdown(gate_.fd(), SHUT_WR); // It then fails, if it has not already, and says why.
   }
@@ -189,12 +214,8 @@ private:
     while (const std::optional<Signal> signal = signals_.next()) {
       if (signal->number == SIGCHLD)
         reap();
-      else if (!(signal->number == SIGIO && signal->fromKernel) &&
-               (signal->sender == 0 || early_.engine == Engine::Landlock))
+      else if (signal->sender == 0 || early_.engine == Engine::Landlock)
         witnessed_ |= setOf(signal->number);
-      // Whoever sent it: while one is pending, the kernel drops its own.
-      if (signal->number == SIGIO && keeper_)
-        keeper_->attend();
     }
   }
 
@@ -216,7 +237,7 @@ private:
     std::vector<Descriptor> passed;
     const std::optional<Message> message = launcher_.receive<Message>(&passed);
     if (!message)
-      return false;
+      throw Error("lost touch with the launcher");
     if (message->kind == Kind::LendHandles) {
       if (!passed.empty())
         lendHandles(Channel(std::move(passed.front())));
@@ -247,8 +268,6 @@ private:
   bool answerRecheck() {
     if (!rechecks_.receive<Message>())
       return false;
-    if (keeper_)
-      keeper_->recheck();
     const int library = rechecks_.fd();
     return launcher_.send(Message{Kind::CatchUp, static_cast<std::int32_t>(early_.engine)},
                           std::span(&library, 1));
@@ -262,7 +281,6 @@ private:
   Channel gate_;
   SignalQueue signals_;
   std::optional<RootBuilder> mounts_;
-  std::optional<Keeper> keeper_;
   std::optional<Supervisor> supervisor_;
   Descriptor mountNamespace_;
   bool hasSpares_ = false;
@@ -282,13 +300,14 @@ void runInit(const EarlySetup& early, const Channel& launcher, Inheritance inher
     launcher.send(last);
     _exit(0);
   };
+  std::optional<Init> init; // The supervisor's threads use it until this process ends.
   try {
     closeAllExcept({launcher.fd(), inheritance.hostProc.get(), early.terminal, early.spawnRequests,
                     early.recheckRequests},
                    early.passed);
 
-    Init init(early, launcher, std::move(inheritance));
-    leave(Message{Kind::Exited, init.run().value_or(SIGKILL)});
+    init.emplace(early, launcher, std::move(inheritance));
+    leave(Message{Kind::Exited, init->run().value_or(SIGKILL)});
   } catch (const EngineFailure& error) {
     leave(Message::engineFailure(error));
   } catch (const Error& error) {

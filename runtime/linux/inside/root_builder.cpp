@@ -47,9 +47,6 @@ void RootBuilder::build(const Layout& layout) {
   umask(callersMask_);
   for (const Path& path : unsealed_)
     setReadOnly(root_.get(), beneathRoot(path), true, path);
-  for (const Path& path : layout.pins)
-    pin(path);
-
   // Enough to confine a process that has no capability and holds no folder outside.
   check(fchdir(root_.get()), "enter the new root");
   check(chroot("."), "enter the new root");
@@ -180,52 +177,6 @@ void RootBuilder::attach(const Descriptor& tree, const Path& path, bool ownPoint
 Descriptor RootBuilder::blank(bool folder) const {
   const Descriptor file = openAt(fresh_.blanks().get(), folder ? "folder" : "file", O_PATH);
   return copyOf(check(file.get(), "open a mask"), MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOEXEC, Path());
-}
-
-void RootBuilder::cover(const Hold& hold, int file) {
-  const bool link = S_ISLNK(identityAt(file).mode);
-  if (hold.kind == Hold::Kind::ReadOnly && !link)
-    mountOn(copyOf(file, MOUNT_ATTR_RDONLY, hold.path), file, hold.path);
-  else if (hold.kind == Hold::Kind::NoExec && !link)
-    mountOn(copyOf(file, MOUNT_ATTR_NOEXEC, hold.path), file, hold.path);
-  else
-    mountOn(blank(isFolder(file)), file, hold.path);
-}
-
-/// The kernel will not rename or remove what is a mount point anywhere in the namespace. Mounting
-/// on the command's own view would do that too, but would turn moves out of the folder into copies.
-void RootBuilder::pin(const Path& path) {
-  const Descriptor file = openExactly(host_.get(), path, O_NOFOLLOW);
-  if (opened(file, path) && pinned_.insert(identityAt(file.get())).second)
-    mountOn(copyOf(file.get(), 0, path), file.get(), path);
-}
-
-void RootBuilder::makeWayTo(const Path& path, bool folder) const {
-  Path known = path;
-  Descriptor point;
-  while (!(point = openExactly(root_.get(), known)) && errno == ENOENT)
-    known = known.parent();
-  if (known == path || !hostFolder(path))
-    return;
-  // The command's own view must stay read-only, so this goes through a second one.
-  const Descriptor view = copyOf(point.get(), 0, known);
-  setReadOnly(view.get(), "", false, known);
-  const std::string way = path.relativeTo(known);
-  for (std::size_t end = way.find('/'); end != std::string::npos; end = way.find('/', end + 1))
-    check(mkdirat(view.get(), way.substr(0, end).c_str(), 0755), "show", path.text());
-  check(folder ? mkdirat(view.get(), way.c_str(), 0755)
-               : mknodat(view.get(), way.c_str(), S_IFREG, 0),
-        "show", path.text());
-}
-
-bool RootBuilder::showCreated(const Mount& allowance) {
-  const Path& path = allowance.at;
-  const Descriptor file = openExactly(host_.get(), path);
-  if (!file)
-    return false;
-  makeWayTo(path, isFolder(file.get()));
-  attach(copyOf(file.get(), attributesOf(allowance), path), path, false);
-  return true;
 }
 
 } // namespace ral

@@ -5,13 +5,12 @@
 #include "runtime/linux/inside/skeleton.h"
 #include "runtime/linux/system/calls.h"
 
-#include <set>
 #include <span>
 
 namespace ral {
 
 /// The native engine's mounts. The host's tree stays in the namespace, out of the command's sight
-/// beneath its root, which is where pins go and where late binds come from.
+/// beneath its root.
 class RootBuilder {
 public:
   RootBuilder();
@@ -23,18 +22,6 @@ public:
 
   /// A folder of the sandbox's own that the command cannot reach.
   int backstage() const { return fresh_.blanks().get(); }
-
-  /// Covers `file`, which the host has put at an excluded name.
-  void cover(const Hold& hold, int file);
-  /// Keeps the host's file at `path` from being renamed or removed inside.
-  void pin(const Path& path);
-
-  /// A handle on the host's own folder; empty if a link is on the way.
-  Descriptor hostFolder(const Path& path) const { return openExactly(host_.get(), path); }
-  /// Makes `path` in whichever sealed tree it belongs to, unless it is there already.
-  void makeWayTo(const Path& path, bool folder) const;
-  /// Shows a write allowance that has come into being. False if the host has no such file.
-  bool showCreated(const Mount& allowance);
 
 private:
   std::vector<const Mount*> makeRoot(const Layout& layout);
@@ -52,7 +39,6 @@ private:
   std::optional<Skeleton> skeleton_;
   Descriptor root_;
   std::vector<Path> unsealed_;
-  std::set<FileIdentity> pinned_;
 };
 
 } // namespace ral

@@ -140,12 +140,6 @@ void transfer(Wire& wire, Command& command) {
   wire(command.spelling, command.real, command.arguments, command.environment, command.directory);
 }
 
-template <class Wire>
-void transfer(Wire& wire, Hold& hold) {
-  wire.bounded(hold.kind, Hold::Kind::Link);
-  wire(hold.path, hold.linkText, hold.watchFrom, hold.pinFrom);
-}
-
 namespace landlock {
 template <class Wire>
 void transfer(Wire& wire, Rule& rule) {
@@ -177,9 +171,8 @@ void transfer(Wire& wire, Job& job) {
 template <class Wire>
 void transfer(Wire& wire, FinalSetup& setup) {
   Layout& layout = setup.layout;
-  wire(layout.mounts, layout.holds, layout.pins, layout.creatable, layout.guardsCreation,
-       layout.guardsRemoval, layout.assistsRenames, layout.handledRights, layout.landlockRules,
-       layout.unruled);
+  wire(layout.mounts, layout.supervision, layout.creatable, layout.handledRights,
+       layout.landlockRules, layout.unruled);
   wire(setup.job, setup.reports, setup.takesTerminal);
 }
 

@@ -101,14 +101,18 @@ void Follower::listNames() {
     while (guarded.insert(path).second)
       path = path.parent();
   };
-  for (const Hold& hold : layout_.holds)
-    guard(hold.path);
+  // The supervisor holds the exclusions by name, unless it leaves reading to the masks.
+  const bool needsMasks = layout_.supervision.level != Supervision::Level::Opens;
+  for (const SupervisedName& name : layout_.supervision.names)
+    if (name.kind == SupervisedName::Kind::Hidden && needsMasks)
+      guard(name.path);
   std::map<Path, const Mount*> mounts;
   for (const Mount& mount : layout_.mounts) {
     mounts[mount.at] = &mount;
-    if (mount.kind != Mount::Kind::Bind)
+    if (mount.kind != Mount::Kind::Bind && (mount.kind != Mount::Kind::Mask || needsMasks))
       guard(mount.at);
-    else if (mount.text.empty() && !mount.devices && !isKernels(mount.at))
+    else if (mount.kind == Mount::Kind::Bind && mount.text.empty() && !mount.devices &&
+             !isKernels(mount.at))
       names_[mount.at] = {.mount = mount};
   }
   for (const Mount& mount : layout_.creatable)
@@ -171,9 +175,8 @@ void Follower::follow(Name& name, bool urgent) {
     return;
 
   int error = 0;
-  if (name.awaited) { // The keeper shows it for the first time.
-    name.awaited = false;
-  } else if (name.program && S_ISREG(now.mode)) {
+  name.awaited &= now.mode == 0;
+  if (name.program && S_ISREG(now.mode)) {
     const struct stat status = statusOf(path);
     const nanoseconds age = timeBy(CLOCK_REALTIME) - sinceEpoch(status.st_mtim);
     if (!urgent && age >= 0ms && age < settling) {

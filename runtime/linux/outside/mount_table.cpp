@@ -74,18 +74,18 @@ private:
 
 } // namespace
 
-std::vector<std::pair<RuleKind, Path>> aliasesOf(const BoundPolicy& bound) {
-  std::vector<std::pair<RuleKind, Path>> aliases;
-  if (bound.exclusions().empty())
+std::vector<std::pair<RuleIndex, Path>> aliasesOf(const BoundPolicy& bound) {
+  std::vector<std::pair<RuleIndex, Path>> aliases;
+  if (bound.exclusions().empty() && bound.patterns().empty())
     return aliases;
   const Descriptor file(check(open("/proc/self/mountinfo", O_RDONLY | O_CLOEXEC),
                               "look for other mounts of the excluded files in /proc"));
   const std::string text = readAll(file.get(), "the mount table");
   const MountTable table(text);
-  for (const LiveExclusion& exclusion : bound.exclusions())
-    table.findAliases(exclusion.target.real, [&](const Path& alias) {
-      aliases.emplace_back(bound.policy().rules[exclusion.rule].kind, alias);
-    });
+  for (const auto* exclusions : {&bound.exclusions(), &bound.patterns()})
+    for (const LiveExclusion& exclusion : *exclusions)
+      table.findAliases(exclusion.target.real,
+                        [&](const Path& alias) { aliases.emplace_back(exclusion.rule, alias); });
   return aliases;
 }
 

@@ -1,9 +1,11 @@
 #include "runtime/linux/outside/session.h"
 
+#include "lowering/linux/plan/supervision_planner.h"
 #include "lowering/linux/plan/system_mounts.h"
+#include "lowering/linux/plan/traps.h"
 #include "runtime/linux/outside/mount_table.h"
-#include "runtime/linux/supervisor/traps.h"
 #include "runtime/linux/system/calls.h"
+#include "runtime/posix/live_file_system.h"
 
 #include <unistd.h>
 
@@ -123,7 +125,9 @@ void Session::prepare(Engine engine) {
   if (!early_.confines)
     return;
   final_.layout = layOut(*bound_, plan_, request_);
-  final_.job.traps = trapsOf(final_.layout, final_.reports);
+  const std::vector<seccomp::Filter> traps =
+      trapsOf(final_.layout.supervision, final_.reports, liveArch());
+  final_.job.traps = traps.empty() ? "" : seccomp::assemble(liveArch(), traps);
   if (report_)
     report_->setLayout(final_.layout);
   if (!early_.restrictsFs)
@@ -138,6 +142,7 @@ void Session::prepare(Engine engine) {
   const bool runs = (bound_->privateScratch() & Grant::RunDir) != 0;
   final_.layout.landlockRules.push_back(
       {folder, landlock::reading | landlock::writing | (runs ? landlock::execute : 0)});
+  setFree(final_.layout.supervision, folder);
   final_.job.temporaryFolder = folder.text();
 }
 

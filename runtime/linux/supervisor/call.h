@@ -1,8 +1,10 @@
 #pragma once
 
-#include <cstdint>
+#include "lowering/linux/plan/file_calls.h"
+#include "runtime/posix/descriptor.h"
+
+#include <cerrno>
 #include <optional>
-#include <span>
 
 namespace ral {
 
@@ -12,42 +14,32 @@ struct NameArgument {
   std::uint64_t address = 0;
 };
 
-/// A trapped system call, with the differences between its spellings taken out.
+/// A trapped system call, with the differences between its forms taken out.
 struct Call {
-  enum class Kind : std::uint8_t {
-    Open,
-    OpenHow, ///< `openat2`: `extra` is the address of its `open_how`.
-    MakeFolder,
-    MakeNode,    ///< `extra` is the device.
-    MakeSymlink, ///< `source` is the link's text.
-    MakeLink,
-    Rename,
-    Unlink,
-    Modify, ///< A file's length, mode, owner or times.
-    Examine,
-    Execute,
-    Bind,    ///< `name` is the socket and its address, of `extra` bytes.
-    Connect, ///< Likewise.
-    SetMask
-  };
-  Kind kind = Kind::Open;
-  NameArgument name; ///< What is opened, made or changed.
+  CallKind kind = CallKind::Open;
+  NameArgument name;         ///< What is opened, made or changed.
+  bool byDescriptor = false; ///< There is no name: `name.folder` is the file itself.
   NameArgument source;
   std::uint32_t flags = 0;
-  std::uint32_t mode = 0;
+  std::uint32_t impliedFlags = 0; ///< Those of `flags` that the call's form stands for.
+  std::uint64_t mode = 0;
   std::uint64_t extra = 0;
 };
 
-/// How one system call spells a `Call`: the position of each argument, or -1.
-struct Spelling {
-  long number;
-  Call::Kind kind;
-  std::int8_t folder = -1, name = -1, sourceFolder = -1, source = -1, flags = -1, mode = -1,
-              extra = -1;
-  std::uint32_t impliedFlags = 0;
-};
-
-std::span<const Spelling> spellings();
 std::optional<Call> decodeCall(long number, std::span<const unsigned long long, 6> arguments);
+
+/// What a trapped call is to return.
+struct Answer {
+  /// The kernel makes the call itself, and reads its name again. That is safe only where Landlock
+  /// would refuse whatever an exclusion does.
+  bool proceeds = false;
+  int error = 0;
+  Descriptor file; ///< To be handed to the caller as the result.
+  bool closesOnExec = false;
+
+  static Answer proceeding() { return {true}; }
+  static Answer failing(int error) { return {false, error}; }
+  static Answer of(long result) { return failing(result < 0 ? errno : 0); }
+};
 
 } // namespace ral

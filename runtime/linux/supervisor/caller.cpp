@@ -1,10 +1,14 @@
 #include "runtime/linux/supervisor/caller.h"
 
-#include <cerrno>
+#include "ir/base/error.h"
+#include "runtime/linux/system/capabilities.h"
+
+#include <charconv>
 #include <climits>
-#include <cstdlib>
 #include <cstring>
+#include <fcntl.h>
 #include <linux/magic.h>
+#include <sys/resource.h>
 #include <sys/statfs.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -14,51 +18,88 @@ namespace ral {
 namespace {
 
 constexpr std::size_t pageSize = 4096; // No page is smaller, so no read crosses into a missing one.
+constexpr unsigned pidfdOfThread = O_EXCL; // Linux 6.9.
+/// The kernel's own answer to a signal: restart the call, or fail it, as the handler asks.
+constexpr int restartIfAsked = 512;
 
-/// A handle on the process that `thread` belongs to.
-Descriptor processOf(pid_t thread) {
+pid_t leaderOf(pid_t thread) {
   // Its number is rarely far below the thread's, and only it can be signalled along with it.
-  for (pid_t leader = thread; leader > 0; --leader)
+  for (pid_t leader = thread; leader > std::max(thread - 64, 0); --leader)
     if (syscall(SYS_tgkill, leader, thread, 0) == 0)
-      return Descriptor(syscall(SYS_pidfd_open, leader, 0));
-  return {};
+      return leader;
+  return 0;
 }
 
-std::optional<long> fieldOf(const std::string& table, const char* label, int base) {
+std::optional<std::uint64_t> fieldOf(std::string_view table, std::string_view label, int base) {
   const std::size_t at = table.find(label);
-  if (at == std::string::npos)
+  std::uint64_t value = 0;
+  if (at == std::string::npos ||
+      std::from_chars(table.data() + at + label.size(), table.end(), value, base).ec != std::errc())
     return std::nullopt;
-  return std::strtol(table.c_str() + at + std::strlen(label), nullptr, base);
+  return value;
 }
 
 } // namespace
 
 ProcFiles::ProcFiles(Descriptor hostProc) : proc_(openAt(AT_FDCWD, "/proc/self/..", O_PATH)) {
   struct statfs volume{};
-  if (proc_ && fstatfs(fd(), &volume) == 0 && volume.f_type == PROC_SUPER_MAGIC)
-    return;
-  proc_ = std::move(hostProc);
-  foreign_ = true;
-  check(fd(), "supervise the command without a /proc");
+  foreign_ = !proc_ || fstatfs(fd(), &volume) != 0 || volume.f_type != PROC_SUPER_MAGIC;
+  if (foreign_)
+    proc_ = std::move(hostProc);
+  ownFiles_ = openAt(fd(), "self/fd", O_PATH);
+  check(ownFiles(), "supervise the command without a /proc");
 }
 
-std::string ProcFiles::folderOf(pid_t thread) const {
-  if (!foreign_)
-    return std::to_string(thread);
-  // The host's /proc knows the process by another number.
-  const Descriptor process = processOf(thread);
-  const std::string info = readFileAt(fd(), "self/fdinfo/" + std::to_string(process.get()));
-  return std::to_string(fieldOf(info, "\nPid:", 10).value_or(0));
+Descriptor ProcFiles::folderOf(pid_t thread) const {
+  std::uint64_t number = thread;
+  if (foreign_) { // The host's /proc knows the process by another number.
+    Descriptor handle(syscall(SYS_pidfd_open, thread, pidfdOfThread));
+    for (pid_t leader = thread; !handle && leader > 0; --leader)
+      if (syscall(SYS_tgkill, leader, thread, 0) == 0)
+        handle = Descriptor(syscall(SYS_pidfd_open, leader, 0));
+    number =
+        fieldOf(readFileAt(fd(), "self/fdinfo/" + entryOf(handle)), "\nPid:\t", 10).value_or(0);
+  }
+  return openAt(fd(), std::to_string(number).c_str(), O_PATH);
 }
 
-std::string ProcFiles::pathOf(int descriptor) const {
-  return readLinkAt(fd(), "self/fd/" + std::to_string(descriptor));
+std::string ProcFiles::pathOf(const Descriptor& file) const {
+  return readLinkAt(ownFiles(), entryOf(file));
+}
+
+Descriptor Caller::openHandle(Descriptor Caller::* handle) const {
+  if (handle == &Caller::folder_)
+    return proc_->folderOf(thread_);
+  if (handle == &Caller::status_)
+    return openAt(proc_->folderOf(thread_).get(), "status", O_RDONLY);
+  Descriptor pidfd(syscall(SYS_pidfd_open, thread_, pidfdOfThread));
+  return pidfd ? std::move(pidfd) : Descriptor(syscall(SYS_pidfd_open, process(), 0));
+}
+
+template <class Attempt>
+auto Caller::through(Descriptor Caller::* handle, Attempt attempt) const {
+  auto& held = const_cast<Descriptor&>(this->*handle); // They are all `mutable`.
+  const auto inspect = [&] { return inspecting([&] { return attempt(held.get()); }); };
+  if (held)
+    if (auto result = inspect(); result || (errno != ESRCH && errno != ENOENT))
+      return result;
+  held = openHandle(handle);
+  return held ? inspect() : decltype(inspect()){};
+}
+
+pid_t Caller::process() const {
+  const pid_t near = leaderOf(thread_);
+  return near != 0 ? near
+                   : static_cast<pid_t>(fieldOf(procFile("status"), "\nTgid:\t", 10).value_or(0));
 }
 
 bool Caller::read(std::uint64_t address, void* bytes, std::size_t count) const {
   const iovec here{bytes, count};
-  const iovec there{reinterpret_cast<void*>(address), count}; // NOLINT(performance-no-int-to-ptr)
-  return process_vm_readv(thread_, &here, 1, &there, 1, 0) == static_cast<ssize_t>(count);
+  const iovec there{reinterpret_cast<void*>(address), count};
+  return inspecting([&] {
+    errno = EFAULT;
+    return process_vm_readv(thread_, &here, 1, &there, 1, 0) == static_cast<ssize_t>(count);
+  });
 }
 
 std::optional<std::string> Caller::text(std::uint64_t address) const {
@@ -72,43 +113,78 @@ std::optional<std::string> Caller::text(std::uint64_t address) const {
       return bytes;
     used += count;
   }
+  errno = ENAMETOOLONG;
   return std::nullopt;
 }
 
-std::string Caller::entry(int descriptor) const {
-  return proc_.folderOf(thread_) +
-         (descriptor == AT_FDCWD ? "/cwd" : "/fd/" + std::to_string(descriptor));
-}
-
-Descriptor Caller::open(int descriptor) const {
-  Descriptor file = openAt(proc_.fd(), entry(descriptor).c_str(), O_PATH);
-  // The `fd` folder of a process that has made itself undumpable belongs to root.
-  return !file && errno == EACCES && descriptor >= 0 ? borrow(descriptor) : std::move(file);
-}
-
 Descriptor Caller::borrow(int descriptor) const {
-  return Descriptor(syscall(SYS_pidfd_getfd, processOf(thread_).get(), descriptor, 0));
+  return through(&Caller::pidfd_, [&](int pidfd) {
+    return Descriptor(syscall(SYS_pidfd_getfd, pidfd, descriptor, 0));
+  });
 }
 
-std::string Caller::pathOf(int descriptor) const {
-  return readLinkAt(proc_.fd(), entry(descriptor));
+Descriptor Caller::file(int descriptor) const {
+  if (descriptor != AT_FDCWD) // A container's filter may forbid borrowing.
+    if (Descriptor same = borrow(descriptor); same || errno == EBADF)
+      return same;
+  const std::string name = descriptor == AT_FDCWD ? "cwd" : "fd/" + std::to_string(descriptor);
+  Descriptor handle =
+      through(&Caller::folder_, [&](int folder) { return openAt(folder, name.c_str(), O_PATH); });
+  if (!handle && errno == ENOENT)
+    errno = EBADF;
+  return handle;
 }
 
-std::string Caller::program() const {
-  return readLinkAt(proc_.fd(), proc_.folderOf(thread_) + "/exe");
+int Caller::accessOf(int descriptor, const Descriptor& file) const {
+  std::uint64_t flags = fcntl(file.get(), F_GETFL);
+  if ((flags & O_PATH) != 0) { // Perhaps only because it could not be borrowed.
+    const std::string info = procFile(("fdinfo/" + std::to_string(descriptor)).c_str());
+    if (fieldOf(info, "\nino:\t", 10) == identityAt(file.get()).inode)
+      flags = fieldOf(info, "\nflags:\t", 8).value_or(O_PATH);
+  }
+  constexpr int byMode[] = {R_OK, W_OK, R_OK | W_OK, 0};
+  return (flags & O_PATH) != 0 ? -1 : byMode[flags & O_ACCMODE];
 }
 
-std::string Caller::arguments() const {
-  return readFileAt(proc_.fd(), proc_.folderOf(thread_) + "/cmdline");
+std::string Caller::procFile(const char* name) const {
+  return readFileAt(proc_->folderOf(thread_).get(), name);
 }
 
-std::optional<mode_t> Caller::creationMask() const {
-  const Descriptor file =
-      openAt(proc_.fd(), (proc_.folderOf(thread_) + "/status").c_str(), O_RDONLY);
-  std::string head(128, '\0'); // The mask is on the second line.
-  if (::read(file.get(), head.data(), head.size() - 1) <= 0)
-    return std::nullopt;
-  return fieldOf(head, "\nUmask:", 8);
+std::string Caller::procLink(const std::string& name) const {
+  std::string text;
+  through(&Caller::folder_, [&](int folder) { return !(text = readLinkAt(folder, name)).empty(); });
+  return text;
+}
+
+std::optional<mode_t> Caller::umask() const {
+  return through(&Caller::status_, [](int status) -> std::optional<mode_t> {
+    char head[128]; // It is on the second line.
+    const ssize_t size = pread(status, head, sizeof head, 0);
+    return size > 0 ? fieldOf({head, static_cast<std::size_t>(size)}, "\nUmask:\t", 8)
+                    : std::nullopt;
+  });
+}
+
+bool Caller::hasFreeDescriptor() const {
+  rlimit limit{};
+  if (prlimit(thread_, RLIMIT_NOFILE, nullptr, &limit) != 0)
+    return true;
+  // The highest is nearly always free.
+  for (auto number = static_cast<int>(std::min<rlim_t>(limit.rlim_cur, INT_MAX)); number > 0;)
+    if (!file(--number))
+      return true;
+  return false;
+}
+
+int Caller::interruption() const {
+  const std::string status = procFile("status");
+  const auto field = [&](std::string_view label, int base) {
+    return fieldOf(status, label, base).value_or(0);
+  };
+  // The kernel gives a signal for the whole process to its first thread, if that takes it.
+  const std::uint64_t pending =
+      field("\nSigPnd:\t", 16) | (process() == thread_ ? field("\nShdPnd:\t", 16) : 0);
+  return (pending & ~field("\nSigBlk:\t", 16)) != 0 ? restartIfAsked : 0;
 }
 
 } // namespace ral

@@ -1,6 +1,6 @@
 #include "runtime/linux/supervisor/observer.h"
 
-#include "runtime/linux/supervisor/socket_binding.h"
+#include "runtime/linux/supervisor/naming.h"
 #include "runtime/linux/system/listeners.h"
 
 #include <arpa/inet.h>
@@ -14,7 +14,10 @@ namespace {
 using Kind = Attempt::Kind;
 
 std::string absolute(const Caller& caller, int base, const std::string& path) {
-  return path.starts_with('/') ? path : caller.pathOf(base) + '/' + path;
+  return path.starts_with('/')
+             ? path
+             : caller.procLink(base == AT_FDCWD ? "cwd" : "fd/" + std::to_string(base)) + '/' +
+                   path;
 }
 
 /// Whether the mounts let the attempt through. Nearly all are, and the launcher is spared them.
@@ -24,7 +27,7 @@ bool worksInside(Kind kind, const std::string& path, int needs) {
     return mayAccess(path.substr(0, leaf + 1), W_OK);
   };
   if (kind == Kind::Run)
-    return false; // Landlock decides, and does not bind this process.
+    return false; // Landlock decides, and does not bind the supervisor.
   if (mayAccess(path, needs))
     return kind != Kind::Unlink || folderIsWritable();
   const bool makes = kind == Kind::Create || kind == Kind::MakeFolder;
@@ -34,10 +37,10 @@ bool worksInside(Kind kind, const std::string& path, int needs) {
 } // namespace
 
 void Observer::observe(const Caller& caller, Call call, bool refused) const {
-  using enum Call::Kind;
+  using enum CallKind;
   std::uint64_t howFlags = 0;
   if (call.kind == OpenHow && caller.read(call.extra, &howFlags, sizeof howFlags))
-    call = {Open, call.name, {}, static_cast<std::uint32_t>(howFlags)};
+    call = {.kind = Open, .name = call.name, .flags = static_cast<std::uint32_t>(howFlags)};
 
   const auto note = [&](Kind kind, int needs) {
     observeName(caller, kind, call.name, needs, refused);
@@ -67,7 +70,10 @@ void Observer::observe(const Caller& caller, Call call, bool refused) const {
   case Unlink:
     note(Kind::Unlink, W_OK);
     break;
-  case Modify:
+  case Truncate:
+  case ChangeMode:
+  case ChangeTimes:
+  case ChangeOwner:
     note(Kind::Write, W_OK);
     break;
   case Examine:
@@ -98,7 +104,7 @@ void Observer::observeName(const Caller& caller, Kind kind, NameArgument name, i
     return;
   // `mkdir -p` gives up at the first folder that it cannot see. It has cut its argument there with
   // a NUL, so the rest of the way reads as the next argument.
-  const std::string arguments = caller.arguments();
+  const std::string arguments = caller.procFile("cmdline");
   const std::string folder = (Path() / path).text();
   if (const std::size_t cut = arguments.find('\0' + folder + '\0'); cut != std::string::npos) {
     const std::string_view rest = arguments.c_str() + cut + folder.size() + 2;
@@ -141,7 +147,8 @@ void Observer::observeConnection(const Caller& caller, const Call& call) const {
 }
 
 void Observer::tell(const Caller& caller, Attempt attempt) const {
-  attempt.program = caller.program();
+  attempt.program = caller.procLink("exe");
+  // One short message is one write, so the threads need no lock.
   launcher_.send(Message{Message::Kind::Observed, 0, toWire(attempt)});
 }
 

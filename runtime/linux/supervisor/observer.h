@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/linux/messages/messages.h"
+#include "runtime/linux/supervisor/call.h"
 #include "runtime/linux/supervisor/caller.h"
 #include "runtime/linux/system/channel.h"
 
@@ -12,7 +13,7 @@ public:
   Observer(const EarlySetup& early, const ProcFiles& proc, const Channel& launcher)
       : early_(early), proc_(proc), launcher_(launcher) {}
 
-  /// `refused` is whether the deputy has already turned the call down.
+  /// `refused` is whether the supervisor has already turned the call down.
   void observe(const Caller& caller, Call call, bool refused) const;
 
 private:

@@ -1,73 +1,101 @@
 #include "runtime/linux/supervisor/supervisor.h"
 
-#include <cerrno>
-#include <linux/seccomp.h>
-#include <poll.h>
-#include <sys/ioctl.h>
+#include "runtime/linux/supervisor/changing.h"
+#include "runtime/linux/supervisor/naming.h"
+#include "runtime/linux/supervisor/opening.h"
+#include "runtime/linux/system/landlock.h"
+
+#include <array>
+#include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 namespace ral {
 namespace {
 
-// Linux 6.6: switch between caller and supervisor on one processor, as a function call would.
-constexpr unsigned long setFlags = SECCOMP_IOW(4, __u64);
-constexpr unsigned long wakeSynchronously = 1;
+/// How many callers each thread keeps handles on.
+constexpr std::size_t rememberedCallers = 8;
+
+Answer answer(const Request& request) {
+  using enum CallKind;
+  const Supervision& supervision = request.station.supervision;
+  const CallKind kind = request.call.kind;
+  if (kind == Execute && supervision.trapsRuns)
+    return answerExecute(request);
+  if (kind >= Execute || !supervision.actsForCommand())
+    return Answer::proceeding();
+  switch (kind) {
+  case Open:
+  case OpenHow:
+    return answerOpen(request);
+  case MakeFolder:
+  case MakeNode:
+  case MakeSymlink:
+    return answerMake(request);
+  case MakeLink:
+    return answerLink(request);
+  case Rename:
+    return answerRename(request);
+  case Unlink:
+    return answerUnlink(request);
+  case Bind:
+    return answerBind(request);
+  default:
+    return answerChange(request);
+  }
+}
 
 } // namespace
 
 Supervisor::Supervisor(const EarlySetup& early, const FinalSetup& setup, Descriptor listener,
-                       Descriptor hostProc, Keeper& keeper, RootBuilder* mounts,
-                       const Channel& launcher)
-    : listener_(std::move(listener)), proc_(std::move(hostProc)) {
-  ioctl(fd(), setFlags, wakeSynchronously);
-  if (actsForCommand(setup.layout))
-    deputy_.emplace(setup.layout, proc_, keeper, mounts);
+                       Descriptor hostProc, const Channel& launcher)
+    : station_{setup.layout.supervision,           Listener(std::move(listener)),
+               ProcFiles(std::move(hostProc)),     HeldNames(setup.layout.supervision),
+               Allowances(setup.layout, launcher), landlockAbi() >= 3},
+      crew_(
+          station_.listener, [this] { return enlist(); },
+          [&launcher](const std::exception& error) {
+            launcher.send(Message::failure(Error(error.what())));
+            _exit(0);
+          }) {
   if (setup.reports)
-    observer_.emplace(early, proc_, launcher);
+    observer_.emplace(early, station_.proc, launcher);
 }
 
-bool Supervisor::serve(short events) {
-  if ((events & POLLIN) == 0)
-    return false;
-  seccomp_notif notice{};
-  if (ioctl(fd(), SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0) {
-    if (errno != ENOENT && errno != EINTR) // The caller may have been interrupted.
-      failSystem("supervise the command");
-    return true;
+void Supervisor::start(bool called) {
+  started_ = true;
+  if (!called)
+    return;
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
   }
-  Answer answer;
-  if (const std::optional<Call> call = decodeCall(notice.data.nr, notice.data.args)) {
-    const Caller caller(static_cast<pid_t>(notice.pid), proc_);
-    if (deputy_)
-      answer = deputy_->answer(caller, *call);
-    if (observer_ && (answer.proceeds || answer.error != 0))
-      observer_->observe(caller, *call, answer.error == EACCES);
-  }
-  reply(notice.id, std::move(answer));
-  return true;
+  crew_.start();
 }
 
-void Supervisor::reply(std::uint64_t id, Answer answer) const {
-  seccomp_notif_resp response{.id = id, .error = -answer.error};
-  if (answer.proceeds)
-    response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
-  if (answer.file) {
-    // A file that is open for writing cannot be run, so this copy of a program must close first.
-    seccomp_notif_addfd handover{
-        .id = id,
-        .flags = answer.isProgram ? 0 : static_cast<__u32>(SECCOMP_ADDFD_FLAG_SEND),
-        .srcfd = static_cast<__u32>(answer.file.get()),
-        .newfd_flags = answer.closesOnExec ? O_CLOEXEC : 0U};
-    const int number = ioctl(fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &handover);
-    if (number >= 0 && !answer.isProgram)
-      return;
-    if (number < 0)
-      response.error = -errno;
-    else
-      response.val = number;
-    answer.file.close();
+Crew::Serve Supervisor::enlist() {
+  check(unshare(CLONE_FS), "start the supervisor");
+  check(fchdir(station_.proc.ownFiles()), "start the supervisor");
+  auto callers = std::make_shared<std::array<std::optional<Caller>, rememberedCallers>>();
+  return [this, callers](const Notice& notice) {
+    std::optional<Caller>& caller = (*callers)[notice.thread % rememberedCallers];
+    if (!caller || caller->thread() != notice.thread)
+      caller.emplace(notice.thread, station_.proc);
+    serve(notice, *caller);
+  };
+}
+
+void Supervisor::serve(const Notice& notice, const Caller& caller) {
+  Answer result = Answer::failing(ENOSYS);
+  try {
+    if (notice.call)
+      result = answer({station_, notice, caller, *notice.call});
+  } catch (const Error&) { // A file could not be examined, so nothing has been decided.
+    result = Answer::failing(errno != 0 ? errno : EIO);
   }
-  // This fails only if the caller has gone.
-  ioctl(fd(), SECCOMP_IOCTL_NOTIF_SEND, &response);
+  if (observer_ && notice.call && (result.proceeds || result.error != 0))
+    observer_->observe(caller, *notice.call, result.error == EACCES);
+  station_.listener.reply(notice, std::move(result));
 }
 
 } // namespace ral

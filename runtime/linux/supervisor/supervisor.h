@@ -1,28 +1,31 @@
 #pragma once
 
-#include "runtime/linux/supervisor/deputy.h"
+#include "runtime/linux/supervisor/crew.h"
 #include "runtime/linux/supervisor/observer.h"
-#include "runtime/linux/supervisor/traps.h"
+#include "runtime/linux/supervisor/request.h"
 
 namespace ral {
 
-/// Answers the calls that the command's seccomp filter traps.
+/// Answers the calls that the command's seccomp filter traps, on threads of the sandbox's first
+/// process that have the command's own credentials. It must last as long as that process.
 class Supervisor {
 public:
   Supervisor(const EarlySetup& early, const FinalSetup& setup, Descriptor listener,
-             Descriptor hostProc, Keeper& keeper, RootBuilder* mounts, const Channel& launcher);
+             Descriptor hostProc, const Channel& launcher);
 
-  int fd() const { return listener_.get(); }
-  /// Serves one call, given what `poll` said of `fd`. False once no process is left to make one.
-  bool serve(short events);
+  /// What to poll for the first call, before which there need be no thread; -1 after `start`.
+  int firstCall() const { return started_ ? -1 : station_.listener.fd(); }
+  /// `called` is false if the command has ended without one.
+  void start(bool called);
 
 private:
-  void reply(std::uint64_t id, Answer answer) const;
+  Crew::Serve enlist();
+  void serve(const Notice& notice, const Caller& caller);
 
-  Descriptor listener_;
-  ProcFiles proc_;
-  std::optional<Deputy> deputy_;
+  Station station_;
   std::optional<Observer> observer_;
+  Crew crew_;
+  bool started_ = false;
 };
 
 } // namespace ral

@@ -12,7 +12,6 @@
 namespace ral {
 namespace {
 
-constexpr std::uint64_t everything = ~std::uint64_t{0};
 constexpr std::uint64_t inspection = std::uint64_t{1} << CAP_SYS_PTRACE;
 
 /// Narrows the permitted set, and puts `effective` of it in effect.
@@ -45,18 +44,19 @@ void renouncePrivileges() {
 }
 
 void lowerCapabilities() {
-  if (!setCapabilities(everything, inspection))
+  if (!setCapabilities(inspection, 0))
     failSystem("lower capabilities");
 }
 
-RaisedCapabilities::RaisedCapabilities() {
-  if (!setCapabilities(everything, everything))
-    failSystem("raise capabilities");
+Inspection::Inspection() {
+  setCapabilities(inspection, inspection);
 }
 
-RaisedCapabilities::~RaisedCapabilities() {
-  if (!setCapabilities(everything, inspection))
+Inspection::~Inspection() {
+  const int error = errno;
+  if (!setCapabilities(inspection, 0))
     _exit(static_cast<int>(Failure::Setup));
+  errno = error;
 }
 
 } // namespace ral

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cerrno>
+
 #include <cstdint>
 
 namespace ral {
@@ -7,17 +9,27 @@ namespace ral {
 /// Leaves this process with no capability, and no way to gain one by `exec`.
 void renouncePrivileges();
 
-/// Keeps in effect only the right to look into the command's processes, so that what the
-/// supervisor does for the command it does with the command's own authority.
+/// Keeps only the right to look into the command's processes, and that not in effect, so that what
+/// the supervisor does for the command it does with the command's own authority.
 void lowerCapabilities();
 
-/// Puts every permitted capability in effect while it lives.
-class RaisedCapabilities {
+/// Puts that right in effect for this thread while it lives.
+class Inspection {
 public:
-  RaisedCapabilities();
-  RaisedCapabilities(const RaisedCapabilities&) = delete;
-  RaisedCapabilities& operator=(const RaisedCapabilities&) = delete;
-  ~RaisedCapabilities();
+  Inspection();
+  Inspection(const Inspection&) = delete;
+  Inspection& operator=(const Inspection&) = delete;
+  ~Inspection();
 };
+
+/// Runs `attempt`, and again under `Inspection` if it was refused: a process that has made itself
+/// undumpable is closed to its own user.
+template <class Attempt>
+auto inspecting(Attempt attempt) {
+  if (auto result = attempt(); result || (errno != EACCES && errno != EPERM))
+    return result;
+  const Inspection inspection;
+  return attempt();
+}
 
 } // namespace ral

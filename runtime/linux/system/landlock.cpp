@@ -1,6 +1,7 @@
 #include "runtime/linux/system/landlock.h"
 
 #include "ir/base/error.h"
+#include "lowering/linux/plan/traps.h"
 #include "runtime/linux/system/calls.h"
 
 #include <cerrno>
@@ -30,7 +31,7 @@ std::uint64_t rightsUnknownTo(int abi) {
 } // namespace
 
 int landlockAbi() {
-  const long abi = syscall(SYS_landlock_create_ruleset, nullptr, 0, askVersion);
+  const long abi = syscall(SYS_landlock_create_ruleset, nullptr, 0, askVersion, ownRuleset);
   // Not built, switched off, or filtered by a container. Any other failure says nothing of that.
   if (abi < 0 && (errno == ENOSYS || errno == EOPNOTSUPP || errno == EPERM))
     return 0;
@@ -61,9 +62,9 @@ Ruleset::Ruleset(const Layout& layout, Scope scope) {
   const RulesetAttributes attributes{
       handled_, 0, abi >= 6 && scope == Scope::Own ? scopeAbstractSocketsAndSignals : 0};
   if (attributes.handledFs != 0 || attributes.scoped != 0)
-    ruleset_ =
-        Descriptor(check(syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0),
-                         "make a Landlock ruleset"));
+    ruleset_ = Descriptor(
+        check(syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0, ownRuleset),
+              "make a Landlock ruleset"));
 }
 
 void Ruleset::addRules(const Layout& layout) const {

@@ -11,7 +11,9 @@
 namespace ral {
 namespace {
 
-constexpr unsigned waitKillably = 1U << 5U; // Linux 5.19.
+// These keep a signal from ending a call that is being served (Linux 5.19), and one that has not
+// been received yet (7.4).
+constexpr unsigned waitKillably = 1U << 5U, restartBeforeReceipt = 1U << 6U;
 
 long load(std::string_view program, unsigned flags) {
   std::vector<sock_filter> instructions(program.size() / sizeof(sock_filter));
@@ -29,10 +31,10 @@ void loadFilter(std::string_view program) {
 }
 
 Descriptor loadNotifyingFilter(std::string_view program) {
-  // Where the kernel can, it keeps a signal from restarting a call that is already being served.
-  long listener = load(program, SECCOMP_FILTER_FLAG_NEW_LISTENER | waitKillably);
+  constexpr unsigned flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | waitKillably;
+  long listener = load(program, flags | restartBeforeReceipt);
   if (listener < 0 && errno == EINVAL)
-    listener = load(program, SECCOMP_FILTER_FLAG_NEW_LISTENER);
+    listener = load(program, flags);
   return Descriptor(check(listener, "load the supervisor's seccomp filter"));
 }
 

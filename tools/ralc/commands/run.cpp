@@ -17,6 +17,8 @@ std::vector<std::string> launchOptions(const RunOptions& options) {
     arguments.push_back("--report=" + *options.report);
   for (const std::string& fd : options.keptFds)
     arguments.push_back("--keep-fd=" + fd);
+  if (options.masksOnly)
+    arguments.emplace_back("--masks-only");
   if (options.detach)
     arguments.emplace_back("--detach");
   return arguments;

@@ -1,11 +1,13 @@
-#include "runtime/linux/supervisor/guarded_names.h"
+#include "runtime/linux/supervisor/loose_spelling.h"
 
 #include "ir/base/text.h"
 #include "runtime/linux/system/calls.h"
 
 #include <linux/fs.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/statfs.h>
+#include <unistd.h>
 
 namespace ral {
 namespace {
@@ -32,76 +34,75 @@ bool isIgnorable(char32_t code) {
       ranges, [&](auto range) { return range.first <= code && code <= range.second; });
 }
 
-std::string loosePath(const Path& path) {
-  std::string text;
-  for (const std::string_view name : path.components())
-    text += '/' + looseSpelling(name);
-  return text;
-}
-
-} // namespace
-
-std::string looseSpelling(std::string_view name) {
-  std::string loose;
+/// Keeps the characters that have no form in ASCII, and says whether there were any.
+std::string fold(std::string_view name, bool& beyond) {
+  std::string folded;
   while (!name.empty()) {
+    const auto lead = static_cast<unsigned char>(name.front());
+    if (lead < 0x80) {
+      folded += static_cast<char>(lead >= 'A' && lead <= 'Z' ? lead | 0x20U : lead);
+      name.remove_prefix(1);
+      continue;
+    }
     const auto [code, length] = firstCharacter(name);
     const std::string_view bytes = name.substr(0, std::max<std::size_t>(length, 1));
     name.remove_prefix(bytes.size());
-    if (length == 1) {
-      loose += static_cast<char>(code >= 'A' && code <= 'Z' ? code | 0x20U : code);
-      continue;
-    }
     const auto* plain = std::ranges::find(intoAscii, bytes, [](auto& pair) { return pair.first; });
-    if (plain != std::end(intoAscii))
-      loose += plain->second;
-    else if (!isIgnorable(code))
-      return std::string(beyondAscii);
+    if (plain != std::end(intoAscii)) {
+      folded += plain->second;
+    } else if (!isIgnorable(code)) {
+      folded += bytes;
+      beyond = true;
+    }
   }
   // FAT and SMB drop trailing dots and spaces.
-  loose.resize(loose.find_last_not_of(". ") + 1);
-  return loose;
+  folded.resize(folded.find_last_not_of(". ") + 1);
+  return folded;
 }
 
-bool foldsCase(int folder) {
+bool foldsCaseIn(const Descriptor& folder) {
   // FAT, exFAT, NTFS, HFS+, SMB; and 9P, FUSE and VirtualBox shares, which fold if their host does.
   constexpr std::uint32_t folding[] = {0x4D44,     0x2011BAB0, 0x5346544E, 0x7366746E, 0x482B,
                                        0xFF534D42, 0xFE534D42, 0x01021997, 0x65735546, 0x786F4256};
   struct statfs volume{};
-  if (fstatfs(folder, &volume) != 0 ||
+  if (fstatfs(folder.get(), &volume) != 0 ||
       std::ranges::count(folding, static_cast<std::uint32_t>(volume.f_type)) > 0)
     return true;
-  const Descriptor listing = openAt(folder, ".", O_RDONLY | O_DIRECTORY);
+  const Descriptor listing = openAt(folder.get(), ".", O_RDONLY | O_DIRECTORY);
   int flags = 0;
   // The command may have closed the folder to keep us from asking.
-  return !listing ||
-         (ioctl(listing.get(), FS_IOC_GETFLAGS, &flags) == 0 && (flags & FS_CASEFOLD_FL) != 0);
+  if (struct stat status{}; !listing)
+    return fstat(folder.get(), &status) != 0 || status.st_uid == geteuid();
+  return ioctl(listing.get(), FS_IOC_GETFLAGS, &flags) == 0 && (flags & FS_CASEFOLD_FL) != 0;
 }
 
-GuardedNames::GuardedNames(const std::vector<Hold>& holds) {
-  for (const Hold& hold : holds) {
-    if (hold.kind == Hold::Kind::NoExec || !hold.pinFrom)
-      continue;
-    Standing standing = Standing::Excluded;
-    for (Path path = hold.path; path != *hold.pinFrom && !path.isRoot(); path = path.parent()) {
-      for (Standing* known : {&exact_[path], &loose_[loosePath(path)]})
-        *known = std::max(*known, standing);
-      names_.insert(looseSpelling(path.name()));
-      standing = Standing::OnTheWay;
-    }
+} // namespace
+
+std::string foldedAscii(std::string_view name) {
+  bool beyond = false;
+  return fold(name, beyond);
+}
+
+std::string looseSpelling(std::string_view name) {
+  bool beyond = false;
+  std::string folded = fold(name, beyond);
+  return beyond || folded.empty() ? std::string(beyondAscii) : std::move(folded);
+}
+
+Path loosePath(const Path& path) {
+  std::string text;
+  for (const std::string_view name : path.components())
+    (text += '/') += looseSpelling(name);
+  return Path() / text;
+}
+
+bool foldsCase(const Path& path) {
+  for (Path above = path; !above.isRoot();) {
+    const Descriptor folder = openExactly(AT_FDCWD, above = above.parent());
+    if (folder ? foldsCaseIn(folder) : errno != ENOENT && errno != ENOTDIR && errno != ELOOP)
+      return true;
   }
-}
-
-bool GuardedNames::mayConcern(std::string_view name) const {
-  return names_.contains(looseSpelling(name));
-}
-
-GuardedNames::Standing GuardedNames::standingOf(const Path& path, bool foldsCase) const {
-  if (foldsCase) {
-    const auto known = loose_.find(loosePath(path));
-    return known == loose_.end() ? Standing::Free : known->second;
-  }
-  const auto known = exact_.find(path);
-  return known == exact_.end() ? Standing::Free : known->second;
+  return false;
 }
 
 } // namespace ral

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <functional>
+#include <pthread.h>
+
+namespace ral {
+
+/// Runs `work` on a new thread that blocks every signal and that nobody joins. False if there can
+/// be no more threads.
+bool startThread(std::function<void()> work);
+
+} // namespace ral
