@@ -36,6 +36,18 @@ class Streams(SandboxTest):
         self.assertIn("Permission denied", result.stderr)
         self.assertEqual(self.file.read_text(), "precious\nmore\n")
 
+    def test_a_supervised_launch_guards_them_too(self):
+        if self.engine == "landlock":
+            self.skipTest("that engine's own rules cover the streams")
+        self.build(deny=[".env"])
+        with self.file.open() as given:
+            result = self.shell("echo x >/dev/stdin; cat /dev/stdin", stdin=given)
+        self.assertEqual(result.stdout, "precious\n")
+        with self.file.open("a") as log:
+            result = self.shell("cat /proc/self/fd/3 3>&1 >&2; echo more >>/dev/stdout", stdout=log)
+        self.assertIn("Permission denied", result.stderr)
+        self.assertEqual(self.file.read_text(), "precious\nmore\n")
+
     def test_an_output_can_be_opened_by_name(self):
         self.build()
         with self.file.open("w") as output:
