@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ir/base/name_pattern.h"
-#include "ir/base/path.h"
+#include "ir/policy/git/places.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -39,6 +39,9 @@ struct Supervision {
   /// From `Writes` on, Landlock lets the command's own calls change nothing but in these folders,
   /// which hold no exclusion. A terminal, for one, must be opened by the process that wants it.
   std::vector<Path> freeFolders;
+  std::vector<GitRoot> gitRoots; ///< Where the project guard's rules for Git hold.
+  /// With no mounts, tools spell the own home's real path in the links that they make.
+  bool showsOwnHomeByName = false;
 
   bool actsForCommand() const { return level != Level::None; }
   void raiseTo(Level least) { level = std::max(level, least); }
@@ -53,7 +56,8 @@ void transfer(Wire& wire, SupervisedName& name) {
 template <class Wire>
 void transfer(Wire& wire, Supervision& supervision) {
   wire.bounded(supervision.level, Supervision::Level::Opens);
-  wire(supervision.trapsRuns, supervision.names, supervision.vetoes, supervision.freeFolders);
+  wire(supervision.trapsRuns, supervision.names, supervision.vetoes, supervision.freeFolders,
+       supervision.gitRoots, supervision.showsOwnHomeByName);
 }
 
 } // namespace ral

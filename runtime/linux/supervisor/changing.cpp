@@ -1,5 +1,6 @@
 #include "runtime/linux/supervisor/changing.h"
 
+#include "runtime/linux/supervisor/git/git_name.h"
 #include "runtime/linux/supervisor/walk.h"
 
 #include <fcntl.h>
@@ -77,7 +78,8 @@ Answer changeOpenFile(const Request& request, const Operands& operands) {
   const Descriptor file = number < 0 ? Descriptor() : request.caller.file(number);
   if (!file || request.caller.accessOf(number, file) < 0)
     return Answer::failing(EBADF);
-  if (!Walk(request).standingOf(file).mayChange() || !request.stillWaits())
+  if (!Walk(request).standingOf(file).mayChange() || isFrozenForGit(request, file) ||
+      !request.stillWaits())
     return Answer::failing(EACCES);
   return Answer::of(apply(request.call, operands, file));
 }
@@ -103,6 +105,9 @@ Answer answerChange(const Request& request) {
     Standing standing = walk.standing();
     if (!(standing |= walk.standingOf(file)).mayChange() || walk.isOutside() ||
         !request.stillWaits())
+      return Answer::failing(EACCES);
+    if (call.kind == Truncate ? isGuardedForGit(request, walk, file)
+                              : !walk.file() && !GitName(request, walk).mayChangeStatus())
       return Answer::failing(EACCES);
     if (walk.file() || !request.station.hardLinks.hasForeignNames(file) || !alters(call, file))
       return Answer::of(apply(call, *operands, file));

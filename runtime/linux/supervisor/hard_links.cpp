@@ -12,6 +12,8 @@
 namespace ral {
 namespace {
 
+constexpr std::string_view passingPrefix = ".ralrun-";
+
 FileIdentity inodeOf(const Descriptor& file) {
   FileIdentity identity = identityAt(file.get());
   identity.mode = 0;
@@ -88,7 +90,11 @@ int HardLinks::separate(const Descriptor& file, const Descriptor& folder, const 
 std::string passingName() {
   std::uint64_t number = 0;
   check(getrandom(&number, sizeof number, 0), "choose a name");
-  return ".ralrun-" + std::to_string(number);
+  return std::string(passingPrefix) + std::to_string(number);
+}
+
+bool isPassingName(std::string_view name) {
+  return name.starts_with(passingPrefix);
 }
 
 } // namespace ral

@@ -26,5 +26,6 @@ private:
 
 /// A name for this thread to use in a folder for a moment.
 std::string passingName();
+bool isPassingName(std::string_view name);
 
 } // namespace ral

@@ -1,5 +1,6 @@
 #include "runtime/linux/supervisor/naming.h"
 
+#include "runtime/linux/supervisor/git/git_name.h"
 #include "runtime/linux/supervisor/walk.h"
 
 #include <cstdio>
@@ -37,11 +38,14 @@ long link(const Descriptor& file, const Descriptor& folder, const char* name) {
 
 /// Only a file may pass into or out of a pattern's folder, since a folder could hold matches. A
 /// rename would move whatever bears the name by then, so the file is held and linked instead.
-Answer moveAcrossScopes(const Walk& from, const Walk& to, unsigned flags) {
+Answer moveAcrossScopes(const Walk& from, const Walk& to, const GitName& gitTarget,
+                        unsigned flags) {
   const Descriptor file =
       openAt(from.folder().get(), from.leaf(), O_PATH | O_NOFOLLOW, RESOLVE_NO_SYMLINKS);
   if (!file || faccessat(from.folder().get(), ".", W_OK, 0) != 0)
     return Answer::failing(errno == ELOOP || errno == EROFS ? EXDEV : errno);
+  if (!gitTarget.admits(file))
+    return Answer::failing(EACCES);
   const std::string passing = passingName();
   if ((flags & ~RENAME_NOREPLACE) != 0 || link(file, to.folder(), passing.c_str()) != 0)
     return Answer::failing(errno == EACCES ? EACCES : EXDEV);
@@ -67,6 +71,10 @@ Answer answerMake(const Request& request) {
   // Through a link on the way, the excluded name could be made under another.
   const Standing standing = walk.standing();
   if (!standing.mayRename() || (standing.onTheWay && isLink))
+    return refuseMaking(walk);
+  const GitName git(request, walk);
+  if (isLink ? !git.mayLinkTo(*target)
+             : !(call.kind == CallKind::MakeFolder ? git.mayMakeFolder() : git.isFree()))
     return refuseMaking(walk);
   if ((!isLink && !request.adoptUmask()) || !request.stillWaits())
     return Answer::failing(EACCES);
@@ -96,8 +104,12 @@ Answer answerLink(const Request& request) {
     return Answer::failing(errno);
   if (const Standing target = to.standing(); !target.mayRename() || target.onTheWay)
     return refuseMaking(to);
+  const GitName gitTarget(request, to);
+  if (!gitTarget.admits(file))
+    return refuseMaking(to);
   Standing source = from.standing();
-  if (!(source |= from.standingOf(file)).mayChange() || !request.stillWaits())
+  if (!(source |= from.standingOf(file)).mayChange() || isGuardedForGit(request, from, file) ||
+      !request.stillWaits())
     return Answer::failing(EACCES);
   request.station.hardLinks.noteLinking(file);
   const std::shared_lock lock(request.station.redirection);
@@ -114,15 +126,20 @@ Answer answerRename(const Request& request) {
     return Answer::failing(errno);
   const Standing source = from.standing();
   const Standing target = to.standing();
-  if (!source.mayRename() || !target.mayRename() || !request.stillWaits())
+  const GitName gitSource(request, from);
+  const GitName gitTarget(request, to);
+  if (!source.mayRename() || !target.mayRename() || !gitSource.mayRemove() ||
+      !(gitTarget.isFree() || gitTarget.isVetted()) || !request.stillWaits())
     return refuseRemoving(from);
   // What lies on the way to an exclusion could take it along, or bring one. This error makes `mv`
   // copy, name by name.
   if (source.onTheWay || target.onTheWay)
     return Answer::failing(exists(from) ? EXDEV : errno);
   const std::shared_lock lock(request.station.redirection);
-  if (source.scope != target.scope)
-    return moveAcrossScopes(from, to, call.flags);
+  if (gitTarget.isVetted())
+    return gitTarget.replaceWith(from, call.flags);
+  if (source.scope != target.scope || !gitSource.isLike(gitTarget))
+    return moveAcrossScopes(from, to, gitTarget, call.flags);
   return Answer::of(rename(from.folder(), from.leaf(), to, call.flags));
 }
 
@@ -133,7 +150,7 @@ Answer answerUnlink(const Request& request) {
   Walk walk(request);
   if (!walk.begin(call.name))
     return Answer::failing(errno);
-  if (!walk.standing().mayRename() || !request.stillWaits())
+  if (!walk.standing().mayRename() || !GitName(request, walk).mayRemove() || !request.stillWaits())
     return refuseRemoving(walk);
   return Answer::of(unlinkat(walk.folder().get(), walk.leaf(), static_cast<int>(call.flags)));
 }
@@ -152,7 +169,9 @@ Answer answerBind(const Request& request) {
   Walk walk(request);
   if (!directory || !walk.begin(Descriptor(fcntl(directory.get(), F_DUPFD_CLOEXEC, 0)), *path))
     return Answer::failing(errno);
-  if (!walk.standing().mayRename() || !request.adoptUmask() || !request.stillWaits())
+  const Standing standing = walk.standing();
+  const GitName git(request, walk);
+  if (!standing.mayRename() || !git.isFree() || !request.adoptUmask() || !request.stillWaits())
     return Answer::failing(EACCES);
   sockaddr_un address{.sun_family = AF_UNIX};
   const std::string spelling = walk.crossedProc() ? walk.leaf() : *path;

@@ -1,5 +1,6 @@
 #include "runtime/linux/supervisor/opening.h"
 
+#include "runtime/linux/supervisor/git/git_name.h"
 #include "runtime/linux/supervisor/special_files.h"
 #include "runtime/linux/supervisor/walk.h"
 #include "runtime/linux/system/capabilities.h"
@@ -77,6 +78,10 @@ private:
       return Answer::failing(EACCES);
     if (walk_.file())
       return writes() && standing.readOnly ? Answer::failing(EACCES) : reopen();
+    std::optional<GitName> git;
+    if ((writes() || has(O_CREAT)) && !has(unnamed) && !git.emplace(request_, walk_).isFree())
+      return standing.mayRename() ? git->openForWriting(how_.flags, how_.mode)
+                                  : Answer::failing(EACCES);
     const bool mayCreate = has(O_CREAT) && standing.mayRename();
     if (mayCreate) {
       Descriptor made = openLeaf(how_.flags | O_EXCL);

@@ -2,6 +2,7 @@
 
 #include "runtime/linux/supervisor/allowances.h"
 #include "runtime/linux/supervisor/caller.h"
+#include "runtime/linux/supervisor/git/git_guard.h"
 #include "runtime/linux/supervisor/hard_links.h"
 #include "runtime/linux/supervisor/held_names.h"
 #include "runtime/linux/supervisor/listener.h"
@@ -19,6 +20,7 @@ struct Station {
   Allowances allowances;
   bool landlockStopsTruncation = false;
   HardLinks hardLinks;
+  GitGuard git{supervision};
   /// Shared by each call that can make a path lead elsewhere. Whoever has it alone may judge a path
   /// and then walk it again.
   std::shared_mutex redirection;

@@ -87,6 +87,7 @@ Crew::Serve Supervisor::enlist() {
 
 void Supervisor::serve(const Notice& notice, const Caller& caller) {
   Answer result = Answer::failing(ENOSYS);
+  station_.git.files().settleDrafts();
   try {
     if (notice.call)
       result = answer({station_, notice, caller, *notice.call});

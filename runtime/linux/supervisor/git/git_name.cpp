@@ -1,0 +1,179 @@
+#include "runtime/linux/supervisor/git/git_name.h"
+
+#include "ir/policy/git/vetting.h"
+#include "runtime/linux/supervisor/loose_spelling.h"
+#include "runtime/linux/supervisor/real_path.h"
+
+#include <cstdio>
+#include <linux/openat2.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace ral {
+namespace {
+
+/// What Git obeys in a repository, with all beneath.
+bool isObeyed(std::string_view name) {
+  return name == "hooks" || name == "config" || name == "config.worktree" || name == "commondir" ||
+         name == "rebase-merge";
+}
+
+/// A worktree's `commondir` leads two folders up, so its record must stay that far down.
+bool isRecord(const Path& path) {
+  return looseSpelling(path.name()) == "worktrees" ||
+         looseSpelling(path.parent().name()) == "worktrees";
+}
+
+} // namespace
+
+GitName::GitName(const Request& request, const Walk& walk)
+    : request_(request), walk_(walk), place_(request.station.git.placeOf(walk.path())) {
+  if (place_.zone == GitZone::Unguarded)
+    return;
+  const std::string_view name = walk.path().name();
+  const bool unnamed = place_.zone == GitZone::Tree || place_.zone == GitZone::References;
+  if (isPassingName(looseSpelling(name)) || (unnamed && servesUnnamedRepository()) ||
+      (name == "gitdir" && request.station.git.isOthersRecord(walk.path())))
+    place_.role = GitRole::Frozen;
+}
+
+bool GitName::has(const std::string& relative) const {
+  return identityAt(walk_.folder().get(), relative.c_str()).mode != 0;
+}
+
+/// Git takes any folder with `HEAD` and either `refs` or `commondir` for a repository. Outside
+/// those that are named as one, no such pair can be completed, and one that the host made stays as
+/// it is.
+bool GitName::servesUnnamedRepository() {
+  const auto hasPartner = [&](const std::string& folder) {
+    return has(folder + "refs") || has(folder + "commondir");
+  };
+  const Path path = loosePath(walk_.path());
+  const bool isHead =
+      path.name() == "head" && (walk_.path().name() == "HEAD" || foldsCase(walk_.path()));
+  if (isHead || path.name() == "refs" || path.name() == "commondir") {
+    // The other half could be made at this moment, even by another launch.
+    lock_ = openAt(walk_.folder().get(), ".", O_RDONLY | O_DIRECTORY);
+    if (!lock_ || (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+        (isHead ? hasPartner("") : has("HEAD")))
+      return true;
+  }
+  const std::vector<std::string_view> names = path.components();
+  std::string folder;
+  for (auto name = names.rbegin(); name != names.rend(); ++name, folder += "../")
+    if (isObeyed(*name) && has(folder + "HEAD") && hasPartner(folder))
+      return true;
+  return false;
+}
+
+bool GitName::mayMakeFolder() const {
+  if (place_.zone == GitZone::Repository && !has(walk_.name()))
+    request_.station.git.noteMaking(walk_.path());
+  return place_.role != GitRole::Frozen;
+}
+
+/// Git writes through a link in a repository. `git init` makes one to `testing`, to see if it can.
+bool GitName::mayLinkTo(std::string_view target) const {
+  if (place_.zone == GitZone::Unguarded || !isFree())
+    return isFree();
+  if (place_.zone != GitZone::Tree)
+    return target == "testing";
+  return request_.station.supervision.showsOwnHomeByName ||
+         looseSpelling(target).find(ownHomeSuffix) == std::string::npos;
+}
+
+bool GitName::admits(const Descriptor& file) const {
+  if (place_.zone == GitZone::Unguarded || !S_ISLNK(identityAt(file.get()).mode))
+    return isFree();
+  const std::string target = readLinkAt(file.get(), "");
+  return !target.empty() && mayLinkTo(target);
+}
+
+bool GitName::mayRemove() const {
+  if (place_.role == GitRole::Frozen ||
+      (place_.atRoot && (place_.role == GitRole::GitFile || place_.role == GitRole::Settings)))
+    return false;
+  return place_.zone < GitZone::Repository || walk_.path().name().ends_with(".lock") ||
+         !request_.station.git.isOthersRecord(walk_.path());
+}
+
+bool GitName::isLike(const GitName& other) const {
+  return isFree() && place_.zone == other.place_.zone && place_.within == other.place_.within &&
+         (place_.zone != GitZone::Repository ||
+          !(isRecord(walk_.path()) || isRecord(other.walk_.path())));
+}
+
+VettedName GitName::vettedName() const {
+  return {place_.role,
+          Descriptor(check(fcntl(walk_.folder().get(), F_DUPFD_CLOEXEC, 0), "hold a folder")),
+          walk_.path()};
+}
+
+Answer GitName::openForWriting(std::uint64_t flags, mode_t mode) const {
+  struct stat status{};
+  const bool exists =
+      fstatat(walk_.folder().get(), walk_.name().c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0;
+  if (!exists && (flags & O_CREAT) == 0)
+    return Answer::failing(errno);
+  if (exists && (flags & O_CREAT) != 0 && (flags & O_EXCL) != 0)
+    return Answer::failing(EEXIST);
+  if (S_ISDIR(status.st_mode) || walk_.wantsFolder())
+    return Answer::failing(EISDIR);
+  // A draft's refusal comes too late to be an error, so there is none where Git itself needs none.
+  const bool replaces =
+      S_ISREG(status.st_mode) && (flags & O_TRUNC) != 0 && place_.role != GitRole::Settings;
+  if (!isVetted() || (exists && !replaces) ||
+      (place_.atRoot && (exists || place_.role != GitRole::GitFile)))
+    return Answer::failing(EACCES);
+  if (faccessat(walk_.folder().get(), ".", W_OK, 0) != 0)
+    return Answer::failing(errno);
+  mode = exists ? status.st_mode : mode & ~request_.caller.umask().value_or(077);
+  Descriptor draft =
+      request_.station.git.files().openDraft(vettedName(), static_cast<int>(flags), mode);
+  const int error = draft ? 0 : errno;
+  return {false, error, std::move(draft)};
+}
+
+Answer GitName::replaceWith(const Walk& from, unsigned flags) const {
+  const Descriptor source =
+      openAt(from.folder().get(), from.leaf(), O_PATH | O_NOFOLLOW, RESOLVE_NO_SYMLINKS);
+  if (!source)
+    return Answer::failing(errno);
+  // With this error `mv` copies a folder, name by name.
+  if (S_ISDIR(identityAt(source.get()).mode))
+    return Answer::failing(EXDEV);
+  if (!S_ISREG(identityAt(source.get()).mode) || (flags & ~RENAME_NOREPLACE) != 0 ||
+      (place_.atRoot && place_.role == GitRole::GitFile))
+    return Answer::failing(EACCES);
+  if (from.path() == walk_.path())
+    return Answer::of(0);
+  const int error = request_.station.git.files().replace(vettedName(), source, flags);
+  return error != 0 ? Answer::failing(error)
+                    : Answer::of(unlinkat(from.folder().get(), from.leaf(), 0));
+}
+
+bool isFrozenForGit(const Request& request, const Descriptor& file) {
+  const Station& station = request.station;
+  const std::optional<Path> path =
+      station.supervision.gitRoots.empty() ? std::nullopt : Path::parse(station.proc.pathOf(file));
+  return path && station.git.placeOf(*path).role == GitRole::Frozen;
+}
+
+bool isGuardedForGit(const Request& request, const Walk& walk, const Descriptor& file) {
+  if (!walk.file())
+    return !GitName(request, walk).isFree();
+  struct stat status{};
+  if (request.station.supervision.gitRoots.empty() ||
+      (fstat(file.get(), &status) == 0 && status.st_nlink == 0))
+    return false;
+  const std::optional<Path> path = realPathOf(file, request.station.proc);
+  Walk named(request);
+  if (!path || !named.begin(AT_FDCWD, path->text()))
+    return true;
+  named.standing();
+  return identityAt(named.folder().get(), named.leaf()) != identityAt(file.get()) ||
+         !GitName(request, named).isFree();
+}
+
+} // namespace ral
