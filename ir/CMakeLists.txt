@@ -1,7 +1,10 @@
 ral_component(ral_base ir/base)
-ral_component(ral_policy ir/policy PUBLIC ral_base)
+ral_component(ral_fields ir/policy/fields PUBLIC ral_base)
+ral_component(ral_policy ir/policy EXCEPT fields PUBLIC ral_fields)
+ral_component(ral_completion ir/completion PUBLIC ral_policy)
 
 if(RALC_COMPILER)
-  ral_component(ral_ir ir EXCEPT base policy PUBLIC ral_binding ral_llvm fmt::fmt-header-only
+  ral_component(ral_ir ir EXCEPT base policy completion
+                PUBLIC ral_completion ral_llvm fmt::fmt-header-only
                 PRIVATE ral_utf8proc PRECOMPILE <llvm/ADT/STLExtras.h>)
 endif()

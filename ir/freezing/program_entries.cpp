@@ -1,7 +1,7 @@
+#include "ir/completion/system_shell.h"
 #include "ir/diagnostics/suggestion.h"
 #include "ir/freezing/entry_freezer.h"
 #include "ir/freezing/shell.h"
-#include "lowering/binding/system_shell.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "ir/freezing/shell.h"
 
-#include "lowering/binding/system_shell.h"
+#include "ir/completion/system_shell.h"
 
 namespace ral {
 

@@ -1,10 +1,10 @@
 #include "ir/host/capture.h"
 
 #include "ir/base/text.h"
+#include "ir/completion/floor.h"
+#include "ir/completion/startup_grants.h"
 #include "ir/freezing/selectors.h"
 #include "ir/freezing/shell.h"
-#include "lowering/binding/floor.h"
-#include "lowering/binding/startup_grants.h"
 
 namespace ral {
 namespace {
@@ -68,8 +68,7 @@ void consultEverything(const Host& host, Resolver& resolver) {
                   .relocatable = relocatable,
                   .anchors = anchors.paths(),
                   .layers = {{.limitsFs = true}}};
-    Judge judge(policy);
-    addFloor(policy, judge, resolver);
+    addFloor(JudgedPolicy::of(std::move(policy), nullptr), resolver);
   }
   loadersOf(host.arch(), resolver);
   filesBehindSh(resolver);

@@ -4,8 +4,9 @@
 
 namespace ral {
 
-void activate(Policy& policy, const Judge& judge) {
-  const std::uint8_t everywhere = judge.supportedRights(Path());
+ActivatedStack activate(VettedStack stack) {
+  Policy& policy = stack.policy;
+  const std::uint8_t everywhere = stack.judge.supportedRights(Path());
   policy.restrictsFs = (everywhere & Grant::Write) == 0;
   policy.restrictsExec = (everywhere & Grant::RunDir) == 0 ||
                          std::ranges::any_of(policy.layers, &Layer::excludesScratchPrograms);
@@ -15,6 +16,7 @@ void activate(Policy& policy, const Judge& judge) {
     else if (isExclusion(rule.kind))
       policy.restrictsExec = true;
   }
+  return {std::move(stack)};
 }
 
 } // namespace ral

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ir/policy/judge.h"
+#include "ir/passes/stages.h"
 
 namespace ral {
 
 /// Sets `restrictsFs` and `restrictsExec`: an axis restricts unless it denotes everything.
-void activate(Policy& policy, const Judge& judge);
+ActivatedStack activate(VettedStack stack);
 
 } // namespace ral

@@ -1,7 +1,7 @@
 #include "ir/passes/meet.h"
 
-#include "lowering/binding/floor.h"
-#include "lowering/binding/startup_grants.h"
+#include "ir/completion/floor.h"
+#include "ir/completion/startup_grants.h"
 
 #include <span>
 
@@ -22,23 +22,23 @@ Authority meet(const Authority& a, const Authority& b) {
   return {meet(a.read, b.read), meet(a.write, b.write), meet(a.run, b.run)};
 }
 
-Projection meetLayers(Policy policy, const std::vector<Authority>& layers) {
-  const Authority stack = meetAll(layers);
-  Projection projection{std::move(policy)};
-  const auto grant = [&](const Scope& scope, std::uint8_t rights) {
-    projection.grants.push_back(
+GrantedStack meetLayers(ProtectedStack stack) {
+  const Authority met = meetAll(elaborate(stack.policy));
+  std::vector<Grant> grants;
+  const auto allow = [&](const Scope& scope, std::uint8_t rights) {
+    grants.push_back(
         {.path = scope.path, .anchor = scope.anchor, .rights = rights, .origin = scope.origin});
   };
   // A merged grant cites the first of these.
-  for (const Scope& scope : stack.write.allowed())
-    grant(scope, Grant::Read | Grant::Write);
-  for (const Scope& scope : stack.run.allowed())
-    grant(scope, scope.kind == Scope::Kind::File ? Grant::RunFile : Grant::RunDir);
-  for (const Scope& scope : stack.read.allowed())
-    grant(scope, Grant::Read);
-  grantFloor(projection);
-  normalize(projection);
-  return projection;
+  for (const Scope& scope : met.write.allowed())
+    allow(scope, Grant::Read | Grant::Write);
+  for (const Scope& scope : met.run.allowed())
+    allow(scope, scope.kind == Scope::Kind::File ? Grant::RunFile : Grant::RunDir);
+  for (const Scope& scope : met.read.allowed())
+    allow(scope, Grant::Read);
+  GrantedStack granted = grant(std::move(stack), std::move(grants), UINT8_MAX);
+  normalize(granted.projection);
+  return granted;
 }
 
 } // namespace ral

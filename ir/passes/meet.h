@@ -1,12 +1,13 @@
 #pragma once
 
 #include "ir/passes/elaborate.h"
+#include "ir/passes/stages.h"
 
 namespace ral {
 
 Authority meet(const Authority& a, const Authority& b);
 
-/// The stack with the grants of its layers' meet and of its floor. Support is still to be added.
-Projection meetLayers(Policy policy, const std::vector<Authority>& layers);
+/// Elaborates each layer, and grants their meet.
+GrantedStack meetLayers(ProtectedStack stack);
 
 } // namespace ral

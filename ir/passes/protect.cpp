@@ -89,9 +89,10 @@ void warnIfInWorkingTree(const Profile& profile, const Path& real, const GitDire
 
 } // namespace
 
-void protect(const StackSources& sources, const HostAnchors& anchors, Resolver& resolver,
-             Policy& policy, Judge& judge, Diagnostics& diagnostics) {
-  Protector protector(resolver, policy, judge, diagnostics);
+ProtectedStack protect(ActivatedStack stack, const StackSources& sources,
+                       const HostAnchors& anchors, Resolver& resolver, Diagnostics& diagnostics) {
+  Policy& policy = stack.policy;
+  Protector protector(resolver, policy, stack.judge, diagnostics);
   const auto guard = [&](const std::optional<Profile>& profile, std::string_view option) {
     if (const std::optional<Path> path = profile ? protector.locate(*profile) : std::nullopt)
       protector.exclude(RuleKind::DenyWrite, *path, option);
@@ -127,6 +128,7 @@ void protect(const StackSources& sources, const HostAnchors& anchors, Resolver& 
                        "--self excludes nothing, since no layer restricts exec",
                        "choose a base that does, or exclude the program with --extend");
   }
+  return {std::move(stack)};
 }
 
 } // namespace ral

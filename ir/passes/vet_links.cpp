@@ -1,24 +1,24 @@
 #include "ir/passes/vet_links.h"
 
+#include "ir/completion/floor.h"
+#include "ir/host.h"
 #include "ir/policy/anchors.h"
+#include "ir/policy/planted_links.h"
 #include "ir/policy/spelling.h"
 #include "ir/rule_kinds.h"
-#include "lowering/binding/bound_policy.h"
 
 #include <algorithm>
 
 namespace ral {
 namespace {
 
-void admit(LinkedAllowance& allowance, Policy& policy, Judge& judge, Diagnostics& diagnostics) {
+void admit(LinkedAllowance& allowance, JudgedPolicy& stack, Diagnostics& diagnostics) {
   if (const std::optional<Objection>& objection = allowance.objection)
     return diagnostics.report(objection->code, allowance.span, objection->message, objection->help);
   for (Link& link : allowance.resolution.links)
-    policy.links.push_back({std::move(link)});
-  if (allowance.repeats)
-    return;
-  judge.add(allowance.rule, static_cast<RuleIndex>(policy.rules.size()));
-  policy.rules.push_back(std::move(allowance.rule));
+    stack.policy.links.push_back({std::move(link)});
+  if (!allowance.repeats)
+    stack.add(std::move(allowance.rule));
 }
 
 void refuse(const LinkedAllowance& allowance, const Link& link, Policy& policy,
@@ -45,10 +45,10 @@ void refuse(const LinkedAllowance& allowance, const Link& link, Policy& policy,
                          spellPlace(anchor, text));
 }
 
-} // namespace
-
-std::vector<LinkedAllowance> admitFixedLinks(std::vector<LinkedAllowance> linked, Policy& policy,
-                                             Judge& judge, Diagnostics& diagnostics) {
+/// Adds each allowance whose links no launch of the stack can have written, and returns the others.
+std::vector<LinkedAllowance> admitFixedLinks(std::vector<LinkedAllowance> linked,
+                                             JudgedPolicy& stack, Diagnostics& diagnostics) {
+  const Judge& judge = stack.judge;
   // A link counts as writable even if it is so only through another linked allowance.
   std::optional<Judge> credulous;
   for (const LinkedAllowance& allowance : linked)
@@ -65,13 +65,16 @@ std::vector<LinkedAllowance> admitFixedLinks(std::vector<LinkedAllowance> linked
         }))
       suspects.push_back(std::move(allowance));
     else
-      admit(allowance, policy, judge, diagnostics);
+      admit(allowance, stack, diagnostics);
   }
   return suspects;
 }
 
-void vetWritableLinks(std::vector<LinkedAllowance> suspects, Policy& policy, Judge& judge,
+/// Adds each of those others whose target the stack grants without it. Any of the rest may have
+/// been planted: a place is an error, and a selector's folder is left out.
+void vetWritableLinks(std::vector<LinkedAllowance> suspects, JudgedPolicy& stack,
                       Diagnostics& diagnostics) {
+  auto& [policy, judge] = stack;
   // All are judged before any is admitted, so that none vouches for another.
   std::vector<LinkedAllowance*> harmless;
   for (LinkedAllowance& suspect : suspects) {
@@ -84,7 +87,20 @@ void vetWritableLinks(std::vector<LinkedAllowance> suspects, Policy& policy, Jud
       harmless.push_back(&suspect);
   }
   for (LinkedAllowance* allowance : harmless)
-    admit(*allowance, policy, judge, diagnostics);
+    admit(*allowance, stack, diagnostics);
+}
+
+} // namespace
+
+VettedStack vetLinks(FrozenStack frozen, Resolver& resolver, Diagnostics& diagnostics) {
+  const Fold fold = foldOf(frozen.policy.target);
+  JudgedPolicy judged = JudgedPolicy::of(std::move(frozen.policy), fold);
+  std::vector<LinkedAllowance> suspects =
+      admitFixedLinks(std::move(frozen.linked), judged, diagnostics);
+  FlooredStack floored =
+      frozen.hasFloor ? FlooredStack{std::move(judged)} : addFloor(std::move(judged), resolver);
+  vetWritableLinks(std::move(suspects), floored, diagnostics);
+  return {std::move(floored)};
 }
 
 } // namespace ral

@@ -2,8 +2,8 @@
 
 #include "ir/base/error.h"
 #include "ir/base/text.h"
+#include "ir/completion/interpreters.h"
 #include "lowering/binding/explanation.h"
-#include "lowering/binding/interpreters.h"
 
 namespace ral {
 namespace {

@@ -1,6 +1,6 @@
 #include "lowering/binding/explanation.h"
 
-#include "lowering/binding/interpreters.h"
+#include "ir/completion/interpreters.h"
 
 #include <algorithm>
 

@@ -2,10 +2,11 @@
 
 #include "ir/base/error.h"
 #include "ir/base/text.h"
+#include "ir/completion/floor.h"
+#include "ir/completion/rebase.h"
+#include "ir/completion/startup_grants.h"
+#include "ir/completion/system_shell.h"
 #include "ir/policy/anchors.h"
-#include "lowering/binding/floor.h"
-#include "lowering/binding/startup_grants.h"
-#include "lowering/binding/system_shell.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -23,15 +24,6 @@ std::string shown(const Policy& policy, const Rule& rule) {
 
 bool allowsPlace(const Rule& rule) {
   return !isExclusion(rule.kind) && !isName(rule.kind) && rule.kind != RuleKind::Floor;
-}
-
-/// Which of `cwd`, `home` and `tempdir` carries `anchor` along; `Root` if none does.
-Anchor parentAnchorOf(const Anchors& anchors, Anchor anchor) {
-  if (anchor == Anchor::Scratch)
-    return enclosingAnchor(anchors, anchors[anchor]);
-  if (anchor == Anchor::Gitdir)
-    return Anchor::Cwd;
-  return xdgFolderOf(anchor) ? Anchor::Home : anchor;
 }
 
 /// Drops what was found on the building machine, and links that this machine does not have.
@@ -92,8 +84,8 @@ void excludeWhereMoved(Policy& policy, const GitDirectory& git, Resolver& resolv
 }
 
 /// Shows the links by which a variable spells its folder, unless a launch could have planted one.
-void admitAnchorLinks(Policy& policy, const Judge& judge, const std::string& variable,
-                      const Resolution& folder) {
+void admitAnchorLinks(JudgedPolicy& stack, const std::string& variable, const Resolution& folder) {
+  auto& [policy, judge] = stack;
   for (const Link& link : folder.links) {
     if (judge.permits(Operation::Write, link.at) &&
         !judge.decide(Operation::Write, Path()).supported())
@@ -104,7 +96,8 @@ void admitAnchorLinks(Policy& policy, const Judge& judge, const std::string& var
 }
 
 /// The grants are the meet as it was reviewed; the judge meets the layers as they nest here.
-void requireSameMeet(const Projection& projection, const Judge& judge) {
+void requireSameMeet(const GrantedStack& stack) {
+  const auto& [projection, judge] = stack;
   constexpr unsigned inherited = Grant::Read | Grant::Write | Grant::RunDir;
   PathTree<std::uint8_t> granted;
   for (const Grant& grant : projection.grants)
@@ -127,25 +120,14 @@ void requireSameMeet(const Projection& projection, const Judge& judge) {
   }
 }
 
-} // namespace
+/// The artifact's stack and its reviewed meet, moved to this machine.
+struct MovedStack {
+  JudgedPolicy stack;
+  std::vector<Grant> meet;
+  std::uint8_t privateScratch = 0;
+};
 
-void rebase(Projection& projection, const Path& cwd, const Path& home, const Path& tempdir) {
-  const Anchors from = projection.policy.anchors;
-  Anchors& to = projection.policy.anchors;
-  const auto move = [&](Anchor anchor, Path& path) {
-    if (from[anchor] != to[anchor])
-      path = to[anchor] / path.relativeTo(from[anchor]);
-  };
-  to = defaultAnchors(cwd, home, tempdir);
-  to[Anchor::Scratch] = from[Anchor::Scratch];
-  move(parentAnchorOf(from, Anchor::Scratch), to[Anchor::Scratch]);
-  for (Rule& rule : projection.policy.rules)
-    move(rule.anchor, rule.path);
-  for (Grant& grant : projection.grants)
-    move(grant.anchor, grant.path);
-}
-
-Projection relocate(Projection built, const Path& cwd, Resolver& resolver, Fold fold) {
+MovedStack moveHere(Projection built, const Path& cwd, Resolver& resolver, Fold fold) {
   Policy& policy = built.policy;
   const FileSystem& files = resolver.files();
   const auto uses = [&](Anchor anchor) {
@@ -176,19 +158,24 @@ Projection relocate(Projection built, const Path& cwd, Resolver& resolver, Fold 
   excludeWhereMoved(policy, git, resolver);
   settleShellVetoes(policy, resolver);
 
-  Judge judge(policy, fold);
+  JudgedPolicy stack = JudgedPolicy::of(std::move(policy), fold);
   if (usesHome)
-    admitAnchorLinks(policy, judge, homeVariable(policy.target), home);
+    admitAnchorLinks(stack, homeVariable(stack.policy.target), home);
   if (usesTempdir)
-    admitAnchorLinks(policy, judge, tempdirVariable(policy.target), tempdir);
-  addFloor(policy, judge, resolver);
-  grantFloor(built);
-  requireSameMeet(built, judge);
-  addStartupGrants(built, judge, resolver);
-  built.privateScratch &= privateScratchRights(policy, judge);
-  normalize(built);
-  policy.relocatable = false;
-  return built;
+    admitAnchorLinks(stack, tempdirVariable(stack.policy.target), tempdir);
+  return {std::move(stack), std::move(built.grants), built.privateScratch};
+}
+
+} // namespace
+
+Projection relocate(Projection built, const Path& cwd, Resolver& resolver, Fold fold) {
+  MovedStack moved = moveHere(std::move(built), cwd, resolver, fold);
+  FlooredStack floored = addFloor(std::move(moved.stack), resolver);
+  GrantedStack granted = grant(std::move(floored), std::move(moved.meet), moved.privateScratch);
+  requireSameMeet(granted);
+  Projection here = complete(std::move(granted), resolver);
+  here.policy.relocatable = false;
+  return here;
 }
 
 } // namespace ral

@@ -1,1 +1,1 @@
-ral_catch_test(ir_tests ral_frontend)
+ral_catch_test(ir_tests ral_frontend ral_audit)

@@ -1,7 +1,7 @@
-#include "ir/analysis/audit.h"
 #include "ir/analysis/classes.h"
 #include "ir/analysis/diff.h"
 #include "ir/policy/regions.h"
+#include "lowering/audit/audit.h"
 #include "tests/ir/fixture.h"
 #include "tests/support/catch.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ir/host/described_host.h"
-#include "ir/pipeline.h"
+#include "ir/passes/pipeline.h"
 #include "lowering/binding/bound_policy.h"
 
 #include <random>

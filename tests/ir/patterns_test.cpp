@@ -1,6 +1,6 @@
-#include "ir/analysis/audit.h"
 #include "ir/analysis/diff.h"
 #include "ir/policy/artifact/artifact.h"
+#include "lowering/audit/audit.h"
 #include "lowering/binding/explanation.h"
 #include "lowering/binding/relocation.h"
 #include "tests/ir/fixture.h"

@@ -1,1 +1,1 @@
-ral_catch_test(ral_laws ral_oracle ral_frontend)
+ral_catch_test(ral_laws ral_oracle ral_frontend ral_audit)

@@ -1,8 +1,8 @@
 // Laws 3 to 6, and each stage's agreement with the evaluator, on random stacks. RAL_STACKS and
 // RAL_SEED choose the stacks; one that breaks a law is shrunk before it is shown.
-#include "ir/analysis/audit.h"
 #include "ir/passes/meet.h"
 #include "ir/policy/questions.h"
+#include "lowering/audit/audit.h"
 #include "tests/laws/compiled.h"
 #include "tests/oracle/generator.h"
 #include "tests/oracle/shrink.h"

@@ -1,5 +1,5 @@
 // Small stacks with known answers. Each is put to the evaluator as well as to the product.
-#include "ir/analysis/audit.h"
+#include "lowering/audit/audit.h"
 #include "tests/laws/compiled.h"
 #include "tests/support/catch.h"
 

@@ -2,7 +2,7 @@
 
 #include "frontend/load_profile.h"
 #include "ir/base/text.h"
-#include "ir/pipeline.h"
+#include "ir/passes/pipeline.h"
 #include "lowering/macos/lowering.h"
 #include "lowering/windows/lowering.h"
 

@@ -1,7 +1,7 @@
 #include "frontend/host_description.h"
 #include "frontend/load_profile.h"
 #include "ir/base/error.h"
-#include "ir/pipeline.h"
+#include "ir/passes/pipeline.h"
 #include "lowering/common/verify.h"
 #include "lowering/linux/lowering.h"
 #include "tests/support/catch.h"

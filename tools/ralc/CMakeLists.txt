@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_executable(ralc ${sources})
 ral_expose_headers(ralc tools/ralc)
-target_link_libraries(ralc PRIVATE ral_frontend ral_lowering_linux ral_lowering_macos
+target_link_libraries(ralc PRIVATE ral_frontend ral_audit ral_lowering_linux ral_lowering_macos
                       ral_lowering_windows ral_options ral_posix CLI11::CLI11)
 set_property(SOURCE command_line.cpp output/findings.cpp PROPERTY COMPILE_DEFINITIONS
              RAL_VERSION="${PROJECT_VERSION}")

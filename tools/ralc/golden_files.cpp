@@ -1,6 +1,6 @@
 #include "tools/ralc/golden_files.h"
 
-#include "lowering/binding/startup_grants.h"
+#include "ir/completion/startup_grants.h"
 #include "lowering/common/verify.h"
 #include "runtime/posix/descriptor.h"
 #include "runtime/posix/live_file_system.h"

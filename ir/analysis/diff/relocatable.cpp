@@ -1,7 +1,7 @@
 #include "ir/analysis/diff/comparison.h"
+#include "ir/completion/rebase.h"
 #include "ir/host.h"
 #include "ir/policy/anchors.h"
-#include "lowering/binding/relocation.h"
 
 #include <set>
 

@@ -3,7 +3,7 @@
 // What every field that is not about paths must provide. Nothing here is virtual, so the launcher
 // links only the members that it calls, and none of the wording.
 
-#include "ir/policy/origin.h"
+#include "ir/base/origin.h"
 
 #include <concepts>
 #include <functional>

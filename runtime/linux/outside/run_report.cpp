@@ -2,7 +2,7 @@
 
 #include "ir/base/error.h"
 #include "ir/base/text.h"
-#include "lowering/binding/interpreters.h"
+#include "ir/completion/interpreters.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/linux/system/listeners.h"
 

@@ -4,8 +4,8 @@
 #include "tools/ralc/output/findings.h"
 #include "tools/ralc/output/json.h"
 
-#include "ir/analysis/audit.h"
 #include "ir/base/text.h"
+#include "lowering/audit/audit.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>

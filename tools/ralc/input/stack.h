@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/pipeline.h"
+#include "ir/passes/pipeline.h"
 #include "tools/ralc/input/machine.h"
 
 namespace ral {

@@ -1,6 +1,6 @@
-#include "ir/analysis/audit.h"
+#include "lowering/audit/audit.h"
 
-#include "ir/analysis/audit/findings.h"
+#include "lowering/audit/findings.h"
 
 namespace ral {
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ir/host.h"
 #include "ir/profile.h"
 
 namespace ral {
@@ -21,9 +20,5 @@ struct StackSources {
   bool allowHome = false;
   bool relocatable = false;
 };
-
-/// Freezes, extends, elaborates, meets and adds support. Nothing if an error was reported.
-std::optional<Projection> project(const StackSources& sources, const Host& host,
-                                  Diagnostics& diagnostics);
 
 } // namespace ral

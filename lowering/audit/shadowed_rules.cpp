@@ -1,6 +1,6 @@
-#include "ir/analysis/audit/findings.h"
 #include "ir/analysis/rule_tree.h"
 #include "ir/analysis/wildcards.h"
+#include "lowering/audit/findings.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
-#include "ir/analysis/audit/findings.h"
 #include "ir/analysis/wildcards.h"
 #include "ir/rule_kinds.h"
+#include "lowering/audit/findings.h"
 
 #include <algorithm>
 #include <bit>

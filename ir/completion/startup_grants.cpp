@@ -1,6 +1,6 @@
-#include "lowering/binding/startup_grants.h"
+#include "ir/completion/startup_grants.h"
 
-#include "lowering/binding/interpreters.h"
+#include "ir/completion/interpreters.h"
 
 #include <algorithm>
 #include <iterator>
@@ -31,19 +31,6 @@ void mergeGrants(std::vector<Grant>& grants) {
   grants = std::move(merged);
 }
 
-} // namespace
-
-std::vector<Resolution> loadersOf(Arch arch, Resolver& resolver) {
-  std::vector<Resolution> loaders;
-  if (resolver.files().target() != Target::Linux)
-    return loaders;
-  for (const auto& [loaderArch, path] : linuxLoaders)
-    if (loaderArch == arch)
-      if (Resolution loader = resolver.resolve(Path() / path); loader.status.kind == FileKind::File)
-        loaders.push_back(std::move(loader));
-  return loaders;
-}
-
 void addStartupGrants(Projection& projection, const Judge& judge, Resolver& resolver) {
   Policy& policy = projection.policy;
   if (!policy.restrictsFs && !policy.restrictsExec)
@@ -63,6 +50,27 @@ void addStartupGrants(Projection& projection, const Judge& judge, Resolver& reso
       if (!judge.onFloor(link.at))
         policy.links.push_back({link});
   }
+}
+
+} // namespace
+
+std::vector<Resolution> loadersOf(Arch arch, Resolver& resolver) {
+  std::vector<Resolution> loaders;
+  if (resolver.files().target() != Target::Linux)
+    return loaders;
+  for (const auto& [loaderArch, path] : linuxLoaders)
+    if (loaderArch == arch)
+      if (Resolution loader = resolver.resolve(Path() / path); loader.status.kind == FileKind::File)
+        loaders.push_back(std::move(loader));
+  return loaders;
+}
+
+Projection complete(GrantedStack stack, Resolver& resolver) {
+  Projection& projection = stack.projection;
+  projection.privateScratch &= privateScratchRights(projection.policy, stack.judge);
+  addStartupGrants(projection, stack.judge, resolver);
+  normalize(projection);
+  return std::move(projection);
 }
 
 std::uint8_t privateScratchRights(const Policy& policy, const Judge& judge) {

@@ -1,4 +1,4 @@
-#include "ir/analysis/audit/findings.h"
+#include "lowering/audit/findings.h"
 
 #include <algorithm>
 #include <span>

@@ -1,6 +1,6 @@
-#include "lowering/binding/interpreters.h"
+#include "ir/completion/interpreters.h"
 
-#include "lowering/binding/macos_delegates.h"
+#include "ir/completion/macos_delegates.h"
 
 namespace ral {
 namespace {

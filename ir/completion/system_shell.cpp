@@ -1,6 +1,6 @@
-#include "lowering/binding/system_shell.h"
+#include "ir/completion/system_shell.h"
 
-#include "lowering/binding/macos_delegates.h"
+#include "ir/completion/macos_delegates.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "lowering/binding/macos_delegates.h"
+#include "ir/completion/macos_delegates.h"
 
 namespace ral::macos {
 namespace {

@@ -1,8 +1,8 @@
-#include "lowering/binding/floor.h"
+#include "ir/completion/floor.h"
 
 #include "ir/base/text.h"
 #include "ir/policy/anchors.h"
-#include "lowering/binding/bound_policy.h"
+#include "ir/policy/planted_links.h"
 
 #include <algorithm>
 #include <span>
@@ -135,28 +135,27 @@ Origin floorOrigin(std::vector<std::string>& sources) {
 
 } // namespace
 
-void addFloor(Policy& policy, Judge& judge, Resolver& resolver) {
-  const Origin origin = floorOrigin(policy.sources);
-  const std::vector<Resolution> entries = floorEntries(policy, judge, resolver);
-  for (const Resolution& entry : entries) {
-    if (judge.onFloor(entry.real))
-      continue;
-    policy.rules.push_back({.kind = RuleKind::Floor, .path = entry.real, .origin = origin});
-    judge.add(policy.rules.back(), static_cast<RuleIndex>(policy.rules.size() - 1));
-  }
+FlooredStack addFloor(JudgedPolicy stack, Resolver& resolver) {
+  const Origin origin = floorOrigin(stack.policy.sources);
+  const std::vector<Resolution> entries = floorEntries(stack.policy, stack.judge, resolver);
+  for (const Resolution& entry : entries)
+    if (!stack.judge.onFloor(entry.real))
+      stack.add({.kind = RuleKind::Floor, .path = entry.real, .origin = origin});
   for (const Resolution& entry : entries)
     for (const Link& link : entry.links)
-      if (!judge.onFloor(link.at))
-        policy.links.push_back({.link = link, .onFloor = true});
+      if (!stack.judge.onFloor(link.at))
+        stack.policy.links.push_back({.link = link, .onFloor = true});
+  return {std::move(stack)};
 }
 
-void grantFloor(Projection& projection) {
-  for (const Rule& rule : projection.policy.rules)
+GrantedStack grant(FlooredStack stack, std::vector<Grant> meet, std::uint8_t privateScratch) {
+  for (const Rule& rule : stack.policy.rules)
     if (rule.kind == RuleKind::Floor)
-      projection.grants.push_back({.path = rule.path,
-                                   .rights = Grant::Read,
-                                   .basis = Grant::Basis::Floor,
-                                   .origin = rule.origin});
+      meet.push_back({.path = rule.path,
+                      .rights = Grant::Read,
+                      .basis = Grant::Basis::Floor,
+                      .origin = rule.origin});
+  return {{std::move(stack.policy), std::move(meet), privateScratch}, std::move(stack.judge)};
 }
 
 } // namespace ral

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/analysis/audit.h"
+#include "lowering/audit/audit.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
