@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/source_file.h"
+#include "ir/policy/project_files.h"
 #include "ir/policy/questions.h"
 
 #include <map>
@@ -36,6 +37,7 @@ struct ManifestProfile {
   std::optional<Arch> arch;
   bool relocatable = false;
   bool allowHome = false;
+  bool unguarded = false;
   /// Host description files: the profile's own `hosts`, then the manifest's for the other targets.
   std::map<Target, ManifestText> hosts;
   std::vector<Expectation> expectations; ///< In the order of the file.
@@ -46,8 +48,6 @@ struct Manifest {
   std::optional<ManifestText> golden;
   std::vector<ManifestProfile> profiles; ///< Sorted by name, and never empty.
 };
-
-inline constexpr std::string_view manifestFileName = "ralc.toml";
 
 /// Nothing if it reported an error.
 std::optional<Manifest> parseManifest(const std::shared_ptr<const SourceFile>& file,

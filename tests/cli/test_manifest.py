@@ -246,9 +246,35 @@ class TeamTest(ProgramTest):
         self.ralc("init", status=2)
         self.assertEqual(os.listdir(self.project), ["ralc.toml"])
 
+    def test_init_hides_every_copy_of_a_secret_but_no_example(self):
+        self.ralc("init")
+        for name in (".env.production", ".env.tmp", ".env~", ".env.swp", "#.env#", "#.env.local#",
+                     "..env.swp", ".env.local~", ".env___jb_tmp___"):
+            self.ralc("explain", "--profile", "agent", "read", f"deep/{name}", status=1)
+        self.ralc("explain", "--profile", "agent", "write", ".env.example", "src/env.c", ".envelope")
+
+    def test_init_adds_its_output_to_gitignore_once(self):
+        for before, after in (("a", "a\n/ralc-out/\n"), ("a\r\n", "a\r\n/ralc-out/\r\n"),
+                              ("ralc-out\nb\n", "ralc-out\nb\n")):
+            ignored = self.write(".gitignore", before)
+            self.ralc("init")
+            self.assertEqual(ignored.read_bytes(), after.encode())
+            for name in ("ralc.toml", "sandbox/project.ral"):
+                (self.project / name).unlink()
+
+    def test_a_golden_file_holds_every_name_of_a_pattern(self):
+        self.ralc("init")
+        self.ralc("golden", "--update")
+        self.ralc("golden")
+        profile = self.project / "sandbox/project.ral"
+        profile.write_text(profile.read_text().replace(".env.sample", ".env.sample, .env.test"))
+        self.assertIn("read entries named .env.test beneath", self.ralc("golden", status=1).stdout)
+
     def test_from_init_to_a_launch_by_a_colleague(self):
         self.ralc("init")
         self.ralc("check", "--profile", "agent")
+        self.write("ralc.toml", (self.project / "ralc.toml").read_text().replace('"read app/.env.local", ', ""))
+        self.write("sandbox/project.ral", "[fs: [deny: [`cwd .env]]]")
         self.ralc("golden", "--update")
         self.ralc("build", "-o", "../main")
 

@@ -31,7 +31,7 @@ std::vector<Product> productsOfManifest(const BuildOptions& options, Console& co
                  "set relocatable = true in its entries");
   const auto workspace =
       std::make_shared<const Workspace>(openWorkspace(options.policy.manifest, console));
-  std::string folder = options.output.value_or(workspace->locate("ralc-out"));
+  std::string folder = options.output.value_or(workspace->locate(std::string(outputFolderName)));
   if (!folder.ends_with('/'))
     folder += '/';
   std::vector<Product> products;
