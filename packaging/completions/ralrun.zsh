@@ -13,6 +13,7 @@ _arguments \
   '--cwd[bind the cwd place of a relocatable artifact]:folder:_directories' \
   '--chdir[where the command starts]:folder:_directories' \
   '*--keep-fd[pass a descriptor to the command]:descriptor:_file_descriptors' \
+  '--masks-only[leave reads of excluded files to the masks]' \
   '--detach[leave the command running]' \
   '--report[list what the policy refused]:file:_files' \
   '(- :)'{--doctor,--help,--version} \
