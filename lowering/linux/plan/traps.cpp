@@ -12,7 +12,8 @@ using enum Condition::Test;
 // The same on both architectures.
 constexpr std::uint32_t landlockCreateRuleset = 444, setAttributeAt = 463, removeAttributeAt = 466,
                         setFileAttributes = 469;
-constexpr std::uint32_t notSupported = 95;
+constexpr std::uint32_t busy = 16, notSupported = 95;
+constexpr std::uint32_t newListener = 8; // A flag of `seccomp`.
 
 bool isTrapped(CallKind kind, const Supervision& supervision, bool reports) {
   if (kind == Execute)
@@ -53,6 +54,9 @@ std::vector<seccomp::Filter> trapsOf(const Supervision& supervision, bool report
   // nested in this one must learn that it cannot have one.
   traps.push_back({landlockCreateRuleset, seccomp::allow, {Equals, 3, ownRuleset}});
   traps.push_back({landlockCreateRuleset, seccomp::failWith(notSupported)});
+  // Should the supervisor die, a listener of the command's own would get the calls in its place.
+  traps.push_back(
+      {arch == Arch::X86_64 ? 317U : 277U, seccomp::failWith(busy), {AnyBit, 1, newListener}});
   // These are so new that every caller can do without.
   for (const std::uint32_t call : {setAttributeAt, removeAttributeAt, setFileAttributes})
     traps.push_back({call, seccomp::failWith(seccomp::noSuchCall)});

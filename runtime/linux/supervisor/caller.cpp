@@ -181,10 +181,16 @@ int Caller::interruption() const {
   const auto field = [&](std::string_view label, int base) {
     return fieldOf(status, label, base).value_or(0);
   };
+  const std::uint64_t taken = ~field("\nSigBlk:\t", 16);
+  const std::uint64_t shared = field("\nShdPnd:\t", 16) & taken;
   // The kernel gives a signal for the whole process to its first thread, if that takes it.
-  const std::uint64_t pending =
-      field("\nSigPnd:\t", 16) | (process() == thread_ ? field("\nShdPnd:\t", 16) : 0);
-  return (pending & ~field("\nSigBlk:\t", 16)) != 0 ? restartIfAsked : 0;
+  if ((field("\nSigPnd:\t", 16) & taken) != 0 || (shared != 0 && process() == thread_))
+    return restartIfAsked;
+  if (shared == 0)
+    return 0;
+  // Which other thread it chose cannot be seen, and only that one could be restarted.
+  const std::string first = Caller(process(), *proc_).procFile("status");
+  return (shared & fieldOf(first, "\nSigBlk:\t", 16).value_or(0)) != 0 ? EINTR : 0;
 }
 
 } // namespace ral

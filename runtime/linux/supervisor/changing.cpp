@@ -3,9 +3,12 @@
 #include "runtime/linux/supervisor/git/git_name.h"
 #include "runtime/linux/supervisor/walk.h"
 
+#include <csignal>
 #include <fcntl.h>
 #include <linux/limits.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -25,8 +28,8 @@ std::optional<Operands> readOperands(const Request& request) {
   Operands operands;
   if (call.kind == SetAttribute || call.kind == RemoveAttribute) {
     const std::optional<std::string> name = request.caller.text(call.source.address);
-    if (!name) {
-      errno = errno == ENAMETOOLONG ? ERANGE : errno;
+    if (!name || name->empty() || name->size() > XATTR_NAME_MAX) {
+      errno = name || errno == ENAMETOOLONG ? ERANGE : errno;
       return std::nullopt;
     }
     operands.attribute = *name;
@@ -73,15 +76,48 @@ bool alters(const Call& call, const Descriptor& file) {
          (call.kind != ChangeMode || ((status.st_mode ^ call.mode) & 07777) != 0);
 }
 
-Answer changeOpenFile(const Request& request, const Operands& operands) {
-  const int number = request.call.name.folder;
-  const Descriptor file = number < 0 ? Descriptor() : request.caller.file(number);
-  if (!file || request.caller.accessOf(number, file) < 0)
-    return Answer::failing(EBADF);
-  if (!Walk(request).standingOf(file).mayChange() || isFrozenForGit(request, file) ||
-      !request.stillWaits())
+/// Whether `file` has to be copied before the call may change it.
+bool needsCopy(const Request& request, const Descriptor& file) {
+  return request.station.hardLinks.hasForeignNames(file) && alters(request.call, file);
+}
+
+/// The kernel applies the size limit of whoever makes the call.
+bool outgrowsLimit(const Request& request, const Descriptor& file) {
+  const std::uint64_t length = request.call.extra;
+  rlimit limit{};
+  struct stat status{};
+  return request.call.kind == Truncate &&
+         prlimit(request.caller.thread(), RLIMIT_FSIZE, nullptr, &limit) == 0 &&
+         length > limit.rlim_cur && fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode) &&
+         length > static_cast<std::uint64_t>(status.st_size) && alters(request.call, file);
+}
+
+/// Changes `file`, which `walk` ended at.
+Answer change(const Request& request, const Operands& operands, Walk& walk, Descriptor file) {
+  Standing standing = walk.standing();
+  if (!(standing |= walk.standingOf(file)).mayChange() || walk.isOutside() || !request.stillWaits())
     return Answer::failing(EACCES);
-  return Answer::of(apply(request.call, operands, file));
+  if (request.call.kind == Truncate ? isGuardedForGit(request, walk, file)
+      : walk.file() ? isFrozenForGit(request, file) : !GitName(request, walk).mayChangeStatus())
+    return Answer::failing(EACCES);
+  if (outgrowsLimit(request, file)) {
+    syscall(SYS_tgkill, request.caller.process(), request.caller.thread(), SIGXFSZ);
+    return Answer::failing(EFBIG);
+  }
+  if (!needsCopy(request, file))
+    return Answer::of(apply(request.call, operands, file));
+  // The copy takes the place of a name, which a descriptor has to be traced back to.
+  Walk named(request);
+  if (walk.file() && (!named.begin(Descriptor(), request.station.proc.pathOf(file)) ||
+                      !named.standing().mayChange()))
+    return Answer::failing(EACCES);
+  Walk& place = walk.file() ? named : walk;
+  const int error = HardLinks::separate(file, place.folder(), place.name(), true);
+  if (error != 0) // A file that is allowed by itself is a mount point, and cannot be replaced.
+    return error == EROFS ? Answer::of(apply(request.call, operands, file))
+                          : Answer::failing(error);
+  Descriptor copy = openAt(place.folder().get(), place.name().c_str(), O_PATH | O_NOFOLLOW);
+  return copy ? change(request, operands, place, std::move(copy)) : Answer::failing(errno);
 }
 
 } // namespace
@@ -95,26 +131,10 @@ Answer answerChange(const Request& request) {
   const std::optional<Operands> operands = readOperands(request);
   if (!operands)
     return Answer::failing(errno);
-  if (call.byDescriptor)
-    return changeOpenFile(request, *operands);
-  for (;;) {
-    Walk walk(request);
-    const Descriptor file = walk.hold(call.name, lookup);
-    if (!file)
-      return Answer::failing(errno);
-    Standing standing = walk.standing();
-    if (!(standing |= walk.standingOf(file)).mayChange() || walk.isOutside() ||
-        !request.stillWaits())
-      return Answer::failing(EACCES);
-    if (call.kind == Truncate ? isGuardedForGit(request, walk, file)
-                              : !walk.file() && !GitName(request, walk).mayChangeStatus())
-      return Answer::failing(EACCES);
-    if (walk.file() || !request.station.hardLinks.hasForeignNames(file) || !alters(call, file))
-      return Answer::of(apply(call, *operands, file));
-    // A file that is allowed by itself is a mount point, and cannot be replaced.
-    if (const int error = HardLinks::separate(file, walk.folder(), walk.name(), true))
-      return error == EROFS ? Answer::of(apply(call, *operands, file)) : Answer::failing(error);
-  }
+  Walk walk(request);
+  Descriptor file =
+      call.byDescriptor ? walk.holdOpen(call.name.folder) : walk.hold(call.name, lookup);
+  return file ? change(request, *operands, walk, std::move(file)) : Answer::failing(errno);
 }
 
 Answer answerExecute(const Request& request) {

@@ -2,7 +2,9 @@
 
 #include "runtime/linux/supervisor/caller.h"
 
+#include <cstring>
 #include <fcntl.h>
+#include <linux/limits.h>
 #include <sys/random.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -37,13 +39,26 @@ bool copyContents(const Descriptor& from, const Descriptor& to) {
   return count == 0;
 }
 
+/// The access list must come along. The kernel may keep other attributes to itself.
+bool copyAttributes(const Descriptor& from, const Descriptor& to) {
+  const std::string source = ProcFiles::entryOf(from);
+  std::string names(XATTR_LIST_MAX, '\0');
+  std::string value(XATTR_SIZE_MAX, '\0');
+  const char* end =
+      names.data() + std::max<ssize_t>(listxattr(source.c_str(), names.data(), names.size()), 0);
+  for (const char* name = names.data(); name < end; name += std::strlen(name) + 1) {
+    const ssize_t size = getxattr(source.c_str(), name, value.data(), value.size());
+    if ((size < 0 || fsetxattr(to.get(), name, value.data(), size, 0) != 0) &&
+        std::string_view(name) == "system.posix_acl_access")
+      return false;
+  }
+  return true;
+}
+
 bool copyPermissions(const Descriptor& from, const Descriptor& to) {
-  constexpr const char* list = "system.posix_acl_access";
-  char entries[4096];
-  const ssize_t size = getxattr(ProcFiles::entryOf(from).c_str(), list, entries, sizeof entries);
   struct stat status{};
-  if (fstat(from.get(), &status) != 0 || fchmod(to.get(), status.st_mode & 07777) != 0 ||
-      (size > 0 && fsetxattr(to.get(), list, entries, size, 0) != 0))
+  if (fstat(from.get(), &status) != 0 || !copyAttributes(from, to) ||
+      fchmod(to.get(), status.st_mode & 07777) != 0)
     return false;
   const timespec times[] = {status.st_atim, status.st_mtim};
   return futimens(to.get(), times) == 0;

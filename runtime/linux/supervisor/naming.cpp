@@ -20,6 +20,10 @@ bool exists(const Walk& walk) {
   return identityAt(walk.folder().get(), walk.name().c_str()).mode != 0;
 }
 
+bool endsInDots(const Walk& walk) {
+  return walk.name() == "." || walk.name() == "..";
+}
+
 Answer refuseMaking(const Walk& walk) {
   return Answer::failing(exists(walk) ? EEXIST : EACCES);
 }
@@ -38,7 +42,7 @@ long link(const Descriptor& file, const Descriptor& folder, const char* name) {
 
 /// Only a file may pass into or out of a pattern's folder, since a folder could hold matches. A
 /// rename would move whatever bears the name by then, so the file is held and linked instead.
-Answer moveAcrossScopes(const Walk& from, const Walk& to, const GitName& gitTarget,
+Answer moveAcrossScopes(HardLinks& hardLinks, const Walk& from, const Walk& to, const GitName& gitTarget,
                         unsigned flags) {
   const Descriptor file =
       openAt(from.folder().get(), from.leaf(), O_PATH | O_NOFOLLOW, RESOLVE_NO_SYMLINKS);
@@ -46,8 +50,11 @@ Answer moveAcrossScopes(const Walk& from, const Walk& to, const GitName& gitTarg
     return Answer::failing(errno == ELOOP || errno == EROFS ? EXDEV : errno);
   if (!gitTarget.admits(file))
     return Answer::failing(EACCES);
+  if ((flags & ~RENAME_NOREPLACE) != 0)
+    return Answer::failing(EXDEV);
   const std::string passing = passingName();
-  if ((flags & ~RENAME_NOREPLACE) != 0 || link(file, to.folder(), passing.c_str()) != 0)
+  hardLinks.noteLinking(file);
+  if (link(file, to.folder(), passing.c_str()) != 0)
     return Answer::failing(errno == EACCES ? EACCES : EXDEV);
   const Answer moved = Answer::of(rename(to.folder(), passing.c_str(), to, flags));
   unlinkat(to.folder().get(), passing.c_str(), 0);
@@ -65,6 +72,10 @@ Answer answerMake(const Request& request) {
       isLink ? request.caller.text(call.source.address) : std::nullopt;
   if (isLink && (!target || target->empty()))
     return Answer::failing(target ? ENOENT : errno);
+  // The kernel's verdict on the type comes before any on the name.
+  if (call.kind == CallKind::MakeNode && syscall(SYS_mknodat, -1, "", call.mode, 0) != 0 &&
+      errno != ENOENT)
+    return Answer::failing(errno);
   Walk walk(request);
   if (!walk.begin(call.name))
     return Answer::failing(errno);
@@ -122,8 +133,14 @@ Answer answerRename(const Request& request) {
     return Answer::failing(EINVAL);
   Walk from(request);
   Walk to(request);
-  if (!from.begin(call.source) || !to.begin(call.name))
+  if (!from.begin(call.source))
     return Answer::failing(errno);
+  if (!to.begin(call.name)) {
+    const int error = errno;
+    return Answer::failing(S_ISDIR(identityAt(from.folder().get()).mode) ? error : ENOTDIR);
+  }
+  if (endsInDots(from) || endsInDots(to)) // The kernel always refuses, in its own words.
+    return Answer::of(rename(from.folder(), from.leaf(), to, call.flags));
   const Standing source = from.standing();
   const Standing target = to.standing();
   const GitName gitSource(request, from);
@@ -139,7 +156,7 @@ Answer answerRename(const Request& request) {
   if (gitTarget.isVetted())
     return gitTarget.replaceWith(from, call.flags);
   if (source.scope != target.scope || !gitSource.isLike(gitTarget))
-    return moveAcrossScopes(from, to, gitTarget, call.flags);
+    return moveAcrossScopes(request.station.hardLinks, from, to, gitTarget, call.flags);
   return Answer::of(rename(from.folder(), from.leaf(), to, call.flags));
 }
 
@@ -152,6 +169,8 @@ Answer answerUnlink(const Request& request) {
     return Answer::failing(errno);
   if (!walk.standing().mayRename() || !GitName(request, walk).mayRemove() || !request.stillWaits())
     return refuseRemoving(walk);
+  // A folder may then take a link's place.
+  const std::shared_lock lock(request.station.redirection);
   return Answer::of(unlinkat(walk.folder().get(), walk.leaf(), static_cast<int>(call.flags)));
 }
 

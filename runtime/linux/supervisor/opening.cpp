@@ -121,6 +121,10 @@ private:
     const auto open = [&] { return openLeaf(flags); };
     if (S_ISDIR(status.stx_mode) && has(O_TRUNC) && !has(unnamed))
       return Answer::failing(EISDIR);
+    // O_TRUNC asks for the right to write even where there is nothing to cut.
+    if (has(O_TRUNC) && !S_ISREG(status.stx_mode) && !has(O_DIRECTORY) && !walk_.wantsFolder() &&
+        faccessat(walk_.folder().get(), walk_.leaf(), W_OK, AT_EACCESS) != 0)
+      return Answer::failing(errno);
     Descriptor file;
     if (S_ISFIFO(status.stx_mode) && !has(O_NONBLOCK))
       file = openPatiently(request_, open);
@@ -149,7 +153,7 @@ private:
   }
 
   bool truncate(const Descriptor& file) const {
-    if (!S_ISREG(identityAt(file.get()).mode))
+    if (has(unnamed) || !S_ISREG(identityAt(file.get()).mode))
       return true;
     const std::uint64_t mode = how_.flags & O_ACCMODE;
     return (mode == O_WRONLY || mode == O_RDWR

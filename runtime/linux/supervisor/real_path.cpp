@@ -43,7 +43,7 @@ std::optional<Path> realPathOf(const Descriptor& file, const ProcFiles& proc) {
   if (text.empty() && errno == ENAMETOOLONG)
     return deepPathOf(file, proc);
   // That is also what the kernel says of a file that has left the folder which its mount shows.
-  if (text == "/" && identityAt(file.get()) != identityAt(AT_FDCWD, "/"))
+  if ((text == "/" || text == "/ (deleted)") && identityAt(file.get()) != identityAt(AT_FDCWD, "/"))
     return std::nullopt;
   return Path::fromNormal(text);
 }

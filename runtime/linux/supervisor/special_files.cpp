@@ -49,9 +49,14 @@ Descriptor openPatiently(const Request& request, const Open& open) {
     errno = ENOMEM;
     return {};
   }
+  int seen = 0;
   for (pollfd ended{done.get(), POLLIN, 0}; poll(&ended, 1, glanceMilliseconds) <= 0;) {
-    if (stop == 0)
-      stop = request.stillWaits() ? request.caller.interruption() : EINTR;
+    if (!request.stillWaits())
+      stop = EINTR;
+    // A signal that has gone by the next glance was another thread's.
+    else if (const int now = request.caller.interruption();
+             std::exchange(seen, now) == now && now != 0)
+      stop = now;
     if (stop != 0)
       syscall(SYS_tgkill, getpid(), opener.load(), wakingSignal);
   }

@@ -153,6 +153,7 @@ bool Walk::jump(const Descriptor& folder, const Path& link, const std::string& r
     outside_ = status.st_nlink > 0;
   }
   file_ = std::move(target);
+  path_ = Path(); // That was the link's, and says nothing of the file.
   return true;
 }
 
@@ -174,6 +175,14 @@ Descriptor Walk::hold(NameArgument name, std::uint32_t flags) {
       return {};
   }
   return Descriptor(fcntl(file_.get(), F_DUPFD_CLOEXEC, 0));
+}
+
+Descriptor Walk::holdOpen(int descriptor) {
+  file_ = descriptor < 0 ? Descriptor() : request_.caller.file(descriptor);
+  if (file_ && request_.caller.accessOf(descriptor, file_) >= 0)
+    return Descriptor(fcntl(file_.get(), F_DUPFD_CLOEXEC, 0));
+  errno = EBADF;
+  return {};
 }
 
 /// An exclusion holds its written position, wherever a link there has been made to lead since.

@@ -24,6 +24,8 @@ public:
   /// A handle on the file at the end. An empty name, if `flags` allow one, means the file of
   /// `name.folder`. `flags` are those of `fstatat`.
   Descriptor hold(NameArgument name, std::uint32_t flags);
+  /// Likewise for a call such as `fchmod`, whose descriptor must be more than a handle.
+  Descriptor holdOpen(int descriptor);
 
   const Descriptor& folder() const { return folder_ ? folder_ : start_; }
   /// With any trailing slashes, which the kernel has its own errors for.

@@ -28,6 +28,7 @@ constexpr NamedCall calls[] = {
     CALL(connect),
     CALL(delete_module),
     CALL(faccessat),
+    CALL(fchmod),
     CALL(fchmodat),
     CALL(fcntl),
     CALL(finit_module),
