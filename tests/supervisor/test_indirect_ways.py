@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import time
 
 from sandbox import ENGINES, EXCLUDED, UNSEEN, SandboxTest, on_each
 
@@ -64,3 +65,15 @@ class IndirectWays(SandboxTest):
             # The kernel would say EFAULT, and would allow a listener once the first had closed.
             self.assertFails([errno.EBUSY], box.call, "seccomp", SET_FILTER, NEW_LISTENER, 0)
             self.assertFails([errno.EFAULT], box.call, "seccomp", SET_FILTER, 0, 0)
+
+    def test_a_project_that_the_host_renames(self):
+        self.write("tmp/.env", "secret")
+        with self.sandbox(deny=[SECRETS, "tmp/absent"]) as box:
+            box.call("chdir", "tmp")
+            box.write("plain")
+            self.project.rename(self.root / "renamed")
+            for _ in range(2):  # Before and after the launcher has shown the next project.
+                self.assertFails(UNSEEN, box.read, ".env")
+                self.assertFails(UNSEEN, box.write, "absent")
+                self.project.mkdir(exist_ok=True)
+                time.sleep(0.2)

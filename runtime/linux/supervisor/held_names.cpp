@@ -40,9 +40,13 @@ Standing& Standing::operator|=(const Standing& other) {
   return *this;
 }
 
-HeldNames::HeldNames(const Supervision& supervision) : vetoes_(supervision.vetoes) {
+HeldNames::HeldNames(const Layout& layout) : vetoes_(layout.supervision.vetoes) {
+  rights_[Path()] = ~layout.handledRights;
+  if ((layout.handledRights & landlock::readFile) != 0)
+    for (const landlock::Rule& rule : layout.landlockRules)
+      rights_[rule.path] |= rule.rights;
   std::ranges::sort(vetoes_);
-  for (SupervisedName name : supervision.names) {
+  for (SupervisedName name : layout.supervision.names) {
     add(exact_, name);
     name.path = loosePath(name.path);
     if (name.pattern)
@@ -86,6 +90,12 @@ Standing HeldNames::lookUp(const Tree& tree, const Path& key, const Path& path, 
     beneath.remove_prefix(std::min(beneath.find('/', 1), beneath.size()));
   });
   return standing;
+}
+
+Standing HeldNames::reachOf(const Path& path) const {
+  std::uint64_t rights = 0;
+  rights_.walk(path, [&](std::uint64_t here, bool) { rights |= here; });
+  return {(rights & landlock::readFile) == 0, (rights & landlock::writeFile) == 0};
 }
 
 Standing HeldNames::standingOf(const Path& path) const {

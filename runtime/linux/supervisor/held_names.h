@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ir/base/path_tree.h"
-#include "lowering/linux/plan/supervision.h"
+#include "lowering/linux/plan/layout.h"
 
 namespace ral {
 
@@ -24,10 +24,13 @@ struct Standing {
 /// The supervised exclusions, arranged to judge a path in time proportional to its depth.
 class HeldNames {
 public:
-  explicit HeldNames(const Supervision& supervision);
+  explicit HeldNames(const Layout& layout);
 
   /// Where a volume on the way takes variants of a name for the name, so does this.
   Standing standingOf(const Path& path) const;
+  /// What is withheld because no allowance names `path`. Landlock's rules follow a folder that the
+  /// host renames, while the exclusions in it keep their old paths.
+  Standing reachOf(const Path& path) const;
 
 private:
   struct Node {
@@ -41,6 +44,7 @@ private:
 
   Tree exact_;
   Tree loose_;
+  PathTree<std::uint64_t> rights_; ///< Landlock's; all of them at the root where mounts decide.
   std::vector<std::string> vetoes_;
 };
 

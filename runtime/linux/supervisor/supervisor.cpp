@@ -50,7 +50,7 @@ Answer answer(const Request& request) {
 Supervisor::Supervisor(const EarlySetup& early, const FinalSetup& setup, Descriptor listener,
                        Descriptor hostProc, const Channel& launcher)
     : station_{setup.layout.supervision,           Listener(std::move(listener)),
-               ProcFiles(std::move(hostProc)),     HeldNames(setup.layout.supervision),
+               ProcFiles(std::move(hostProc)),     HeldNames(setup.layout),
                Allowances(setup.layout, launcher), landlockAbi() >= 3},
       crew_(
           station_.listener, [this] { return enlist(); },

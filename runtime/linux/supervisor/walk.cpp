@@ -208,6 +208,8 @@ Standing Walk::standing() {
   if (procOwner_ == ProcOwner::Barred)
     return refused;
   Standing standing = station.names.standingOf(path_) |= crossed_;
+  // Not `hidden` yet: a name that is absent, or a link, is nothing to withhold.
+  standing.readOnly |= station.names.reachOf(path_).readOnly;
   // The host may have moved the folder since it was found.
   const std::string way = (Path() / text_).text();
   const bool absolute = text_.starts_with('/');
@@ -221,15 +223,15 @@ Standing Walk::standingOf(const Descriptor& held) const {
   const Station& station = request_.station;
   const std::string text = station.proc.pathOf(held);
   if (text == path_.text() && !path_.isRoot())
-    return {};
+    return station.names.reachOf(path_);
   if (text.empty()) // Too deep to have a path, so only the walk can have judged it.
-    return path_.isRoot() ? refused : Standing{};
-  if (!text.starts_with('/')) // A pipe or the like.
+    return path_.isRoot() ? refused : station.names.reachOf(path_);
+  if (!text.starts_with('/') || text.starts_with("/memfd:")) // A pipe or the like.
     return {};
   const std::optional<Path> path = realPathOf(held, station.proc);
   if (!path)
     return refused;
-  Standing standing = station.names.standingOf(*path);
+  Standing standing = station.names.standingOf(*path) |= station.names.reachOf(*path);
   if (const std::optional<Path> earlier = beforeRemoval(*path))
     standing |= station.names.standingOf(*earlier);
   return standing;
