@@ -1,4 +1,7 @@
-"""With an absent exclusion at the project's root, every other name behaves as with no sandbox."""
+"""With an absent exclusion at the project's root, every other name behaves as with no sandbox.
+
+This is for the older kernels, whose guests have only the probe. tests/supervisor goes further.
+"""
 
 import errno
 import fcntl
@@ -11,9 +14,9 @@ from pathlib import Path
 
 from probe import (AT_FDCWD, AT_REMOVEDIR, AT_SYMLINK_FOLLOW, AT_SYMLINK_NOFOLLOW, CREATE, KEPT,
                    RENAME_EXCHANGE, RENAME_NOREPLACE, buffer, decode, encode, unix_address)
-from sandbox import EMULATED, SandboxTest, check, libc, on_each
+from sandbox import SandboxTest, check, libc, on_each
 
-SEEDS = range(int(os.environ.get("RAL_TEST_SEEDS", 1 if EMULATED else 4)))
+SEEDS = range(1)
 OPERATIONS = 1000
 NAMES = ["a", "b", "c", ".envy", "old", "file"]
 PR_SET_SECUREBITS, SECBIT_NOROOT = 28, 1

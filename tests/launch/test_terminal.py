@@ -268,7 +268,7 @@ class PseudoTerminal(OnPseudoTerminal, TerminalTest):
     pass
 
 
-@on_each(users=OWN_USER)
+@on_each(engines=ALL_ENGINES, users=OWN_USER)
 class SupervisedPseudoTerminal(OnPseudoTerminal, TerminalTest):
     hidden = [".env"]
 

@@ -98,7 +98,8 @@ Answer change(const Request& request, const Operands& operands, Walk& walk, Desc
   if (!(standing |= walk.standingOf(file)).mayChange() || walk.isOutside() || !request.stillWaits())
     return Answer::failing(EACCES);
   if (request.call.kind == Truncate ? isGuardedForGit(request, walk, file)
-      : walk.file() ? isFrozenForGit(request, file) : !GitName(request, walk).mayChangeStatus())
+      : walk.file()                 ? isFrozenForGit(request, file)
+                                    : !GitName(request, walk).mayChangeStatus())
     return Answer::failing(EACCES);
   if (outgrowsLimit(request, file)) {
     syscall(SYS_tgkill, request.caller.process(), request.caller.thread(), SIGXFSZ);

@@ -42,8 +42,8 @@ long link(const Descriptor& file, const Descriptor& folder, const char* name) {
 
 /// Only a file may pass into or out of a pattern's folder, since a folder could hold matches. A
 /// rename would move whatever bears the name by then, so the file is held and linked instead.
-Answer moveAcrossScopes(HardLinks& hardLinks, const Walk& from, const Walk& to, const GitName& gitTarget,
-                        unsigned flags) {
+Answer moveAcrossScopes(HardLinks& hardLinks, const Walk& from, const Walk& to,
+                        const GitName& gitTarget, unsigned flags) {
   const Descriptor file =
       openAt(from.folder().get(), from.leaf(), O_PATH | O_NOFOLLOW, RESOLVE_NO_SYMLINKS);
   if (!file || faccessat(from.folder().get(), ".", W_OK, 0) != 0)
