@@ -3,6 +3,8 @@
 #include <climits>
 #include <dirent.h>
 #include <fcntl.h>
+#include <linux/openat2.h>
+#include <sys/stat.h>
 
 namespace ral {
 namespace {
@@ -36,9 +38,7 @@ std::optional<Path> deepPathOf(const Descriptor& folder, const ProcFiles& proc) 
   }
 }
 
-} // namespace
-
-std::optional<Path> realPathOf(const Descriptor& file, const ProcFiles& proc) {
+std::optional<Path> reportedPathOf(const Descriptor& file, const ProcFiles& proc) {
   const std::string text = proc.pathOf(file);
   if (text.empty() && errno == ENAMETOOLONG)
     return deepPathOf(file, proc);
@@ -46,6 +46,36 @@ std::optional<Path> realPathOf(const Descriptor& file, const ProcFiles& proc) {
   if ((text == "/" || text == "/ (deleted)") && identityAt(file.get()) != identityAt(AT_FDCWD, "/"))
     return std::nullopt;
   return Path::fromNormal(text);
+}
+
+/// 0 for no file.
+std::uint64_t mountOf(const Descriptor& file) {
+  struct statx status{};
+  statx(file.get(), "", AT_EMPTY_PATH | AT_STATX_DONT_SYNC, STATX_MNT_ID, &status);
+  return status.stx_mnt_id;
+}
+
+/// Whether `mount` is on the way to `path`. Once the host has replaced an allowance, the kernel
+/// spells what is still open in the old one as if that were the root.
+bool liesOn(std::uint64_t mount, const Path& path) {
+  thread_local std::pair<std::uint64_t, Path> confirmed;
+  if (mount == confirmed.first && path == confirmed.second)
+    return true;
+  for (Path way = path;
+       mountOf(openAt(AT_FDCWD, way.c_str(), O_PATH, RESOLVE_NO_SYMLINKS)) != mount;
+       way = way.parent())
+    if (way.isRoot())
+      return false;
+  confirmed = {mount, path};
+  return true;
+}
+
+} // namespace
+
+std::optional<Path> realPathOf(const Descriptor& file, const ProcFiles& proc) {
+  const std::optional<Path> path = reportedPathOf(file, proc);
+  const std::uint64_t mount = mountOf(file);
+  return path && mount != 0 && liesOn(mount, *path) ? path : std::nullopt;
 }
 
 std::optional<Path> beforeRemoval(const Path& path) {

@@ -209,7 +209,8 @@ Standing Walk::standing() {
     return refused;
   Standing standing = station.names.standingOf(path_) |= crossed_;
   // Not `hidden` yet: a name that is absent, or a link, is nothing to withhold.
-  standing.readOnly |= station.names.reachOf(path_).readOnly;
+  if (procOwner_ == ProcOwner::Nobody)
+    standing.readOnly |= station.names.reachOf(path_).readOnly;
   // The host may have moved the folder since it was found.
   const std::string way = (Path() / text_).text();
   const bool absolute = text_.starts_with('/');
