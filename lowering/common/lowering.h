@@ -23,6 +23,13 @@ struct FidelityNote {
   Path region;
 };
 
+/// The rules that a launch uses where the machine refuses the usual ones.
+struct Fallback {
+  std::string name;
+  std::vector<std::string> texts;  ///< As `Lowering::readBack` takes them.
+  std::vector<FidelityNote> notes; ///< Besides the target's own.
+};
+
 /// Generated rules in one format.
 struct Emitted {
   std::string bytes;
@@ -58,6 +65,10 @@ public:
   /// `texts` holds `emit`'s text for each of `formats`. Throws an `Error` if one is malformed.
   virtual std::unique_ptr<Enforcement> readBack(const std::vector<std::string>& texts,
                                                 const Host& host) const = 0;
+  virtual std::optional<Fallback> fallback(const std::string& /*plan*/,
+                                           const BoundPolicy& /*bound*/) const {
+    return std::nullopt;
+  }
 };
 
 } // namespace ral

@@ -24,7 +24,7 @@ public:
     }
     for (const Grant& grant : bound.grants())
       if (grant.basis == Grant::Basis::Startup)
-        tree_[grant.path].support |= grant.rights;
+        tree_[grant.path].startup |= grant.rights;
   }
 
   bool cover(Operation operation, const Path& real, const Decision& decision) const {
@@ -36,9 +36,9 @@ public:
     }
     tree_.walk(real, [&](const Node& node, bool itself) {
       covered |= node.looser.test(bit(operation));
-      // Support only adds, and yields to every exclusion.
+      // A start-up grant only adds, and yields to every exclusion.
       covered |= !decision.supported() && !decision.excluded() &&
-                 (node.support & supportFor(operation, itself)) != 0;
+                 (node.startup & rightsFor(operation, itself)) != 0;
     });
     return covered;
   }
@@ -47,11 +47,11 @@ private:
   using Operations = std::bitset<allOperations.size()>;
   struct Node {
     Operations looser;
-    std::uint8_t support = 0;
+    std::uint8_t startup = 0;
   };
 
   static std::size_t bit(Operation operation) { return static_cast<std::size_t>(operation); }
-  static unsigned supportFor(Operation operation, bool itself) {
+  static unsigned rightsFor(Operation operation, bool itself) {
     if (operation == Operation::Run)
       return itself ? Grant::RunDir | Grant::RunFile : Grant::RunDir;
     return operation == Operation::Read ? Grant::Read : 0;
@@ -144,6 +144,12 @@ Verification verify(const Enforcement& rules, const BoundPolicy& bound,
   }
   compareFields(rules.fields(), policy, notes, result);
   return result;
+}
+
+Verification verify(const Lowering& lowering, const Fallback& fallback, const BoundPolicy& bound,
+                    const Host& host, std::vector<FidelityNote> notes) {
+  notes.insert(notes.end(), fallback.notes.begin(), fallback.notes.end());
+  return verify(*lowering.readBack(fallback.texts, host), bound, notes);
 }
 
 Verification verify(const std::vector<Observation>& observations, const BoundPolicy& bound,

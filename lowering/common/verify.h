@@ -12,7 +12,7 @@ struct Disagreement {
 
 struct Verification {
   std::size_t requests = 0; ///< How many were compared.
-  std::size_t declared = 0; ///< Differences that a `FidelityNote` or a support grant accounts for.
+  std::size_t declared = 0; ///< Differences that a `FidelityNote` or a start-up grant accounts for.
   std::vector<Disagreement> disagreements;
 };
 
@@ -24,6 +24,10 @@ std::vector<std::string> emitAll(const Lowering& lowering, const std::string& pl
 /// divide requests into.
 Verification verify(const Enforcement& rules, const BoundPolicy& bound,
                     const std::vector<FidelityNote>& notes);
+
+/// The same for a target's fallback. `notes` are the target's own.
+Verification verify(const Lowering& lowering, const Fallback& fallback, const BoundPolicy& bound,
+                    const Host& host, std::vector<FidelityNote> notes);
 
 /// What a real kernel did with one request.
 struct Observation {

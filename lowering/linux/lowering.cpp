@@ -4,6 +4,7 @@
 #include "lowering/linux/check/fidelity.h"
 #include "lowering/linux/check/model.h"
 #include "lowering/linux/emit/listing.h"
+#include "lowering/linux/emit/native_listing.h"
 #include "lowering/linux/emit/seccomp_listing.h"
 #include "lowering/linux/emit/vetoes.h"
 #include "lowering/linux/plan/deny_set.h"
@@ -28,6 +29,10 @@ std::vector<BwrapOption> optionsFor(const Layout& layout, const Policy& policy) 
   if (!policy.confines())
     return {{"--dev-bind", "/", "/"}};
   return bwrapOptions(layout, {policy.offline()});
+}
+
+std::string afterMounts(const Layout& layout, Arch arch) {
+  return formatLines(restrictionLines(layout)) + formatLines(supervisorLines(layout, arch));
 }
 
 std::string rawArguments(const std::vector<BwrapOption>& options) {
@@ -61,7 +66,9 @@ public:
                          layoutFor(Engine::Bwrap, bound, {}));
   }
 
-  std::vector<std::string> formats() const override { return {"bwrap", "landlock", "seccomp"}; }
+  std::vector<std::string> formats() const override {
+    return {"bwrap", "landlock", "native", "seccomp"};
+  }
 
   Emitted emit(const std::string& wire, const BoundPolicy& bound, std::string_view format,
                bool raw) const override {
@@ -80,12 +87,28 @@ public:
       return {"# The policy restricts nothing, so there is no sandbox.\n"};
     if (format == "seccomp")
       return {seccompListing(policy.arch)};
-    return {formatLines(landlockLines(layoutFor(Engine::Native, bound, plan)))};
+    const Layout layout = layoutFor(Engine::Native, bound, plan);
+    if (format == "landlock")
+      return {formatLines(landlockLines(layout))};
+    return {formatLines(nativeMountLines(layout, policy.offline())) +
+            afterMounts(layout, policy.arch)};
   }
 
   std::unique_ptr<Enforcement> readBack(const std::vector<std::string>& texts,
                                         const Host& host) const override {
-    return readLinuxRules(texts.at(0), texts.at(1), texts.at(2), host);
+    return readLinuxRules(texts.at(2), texts.at(3), host);
+  }
+
+  std::optional<Fallback> fallback(const std::string& wire,
+                                   const BoundPolicy& bound) const override {
+    const Policy& policy = bound.policy();
+    if (!policy.confines())
+      return std::nullopt;
+    const Layout layout = layoutFor(Engine::Bwrap, bound, fromWire<LinuxPlan>(wire));
+    std::string plan = formatLines(optionsFor(layout, policy)) + afterMounts(layout, policy.arch);
+    return Fallback{"the bwrap engine's rules",
+                    {"", "", std::move(plan), seccompListing(policy.arch)},
+                    bwrapFidelity(bound, layout)};
   }
 };
 

@@ -19,7 +19,7 @@ _ralc() {
     mapfile -t COMPREPLY < <(compgen -f -W "$words" -- "$current")
     return
   elif [[ $command == emit && $previous == --format ]]; then
-    words='policy json bwrap landlock seccomp sbpl aces'
+    words='policy json bwrap landlock native seccomp sbpl aces'
   else
     help=$("$1" "$command" --help 2>/dev/null)
     if [[ $current == -* ]]; then

@@ -27,7 +27,7 @@ for line in ${(f)"$(_call_program options $program ${(q)words[1]} --help)"}; do
   [[ $line == (#b)'  '(-?,|)(--[a-z-]##)(' '[^ ]##|)' '#(*) ]] || continue
   case $match[2]$match[3] in
     *' NAME|FILE') action=':policy:{compadd -a bases; _files}' ;;
-    '--format F') action=':format:(policy json bwrap landlock seccomp sbpl aces)' ;;
+    '--format F') action=':format:(policy json bwrap landlock native seccomp sbpl aces)' ;;
     *' DIR') action=':folder:_directories' ;;
     *' '[a-z]*) action=":value:(${match[3]//|/ })" ;;
     *' '*) action=':file:_files' ;;

@@ -1,4 +1,5 @@
-ral_catch_test(ports_tests ral_frontend ral_options ral_lowering_macos ral_lowering_windows)
+ral_catch_test(ports_tests ral_frontend ral_options ral_lowering_linux ral_lowering_macos
+               ral_lowering_windows)
 ral_python_tests(ports)
 
 add_executable(ace_walk ace_walk/main.cpp)

@@ -3,6 +3,7 @@
 #include "frontend/load_profile.h"
 #include "ir/base/text.h"
 #include "ir/passes/pipeline.h"
+#include "lowering/linux/lowering.h"
 #include "lowering/macos/lowering.h"
 #include "lowering/windows/lowering.h"
 
@@ -27,6 +28,12 @@ std::optional<Projection> projectionOf(const std::vector<std::string>& profiles,
   return project(sources, host, diagnostics);
 }
 
+const Lowering& loweringOf(Target target) {
+  if (target == Target::Linux)
+    return linuxLowering();
+  return target == Target::MacOS ? macosLowering() : windowsLowering();
+}
+
 } // namespace
 
 HostDescription smallHost(Target target) {
@@ -47,8 +54,7 @@ HostDescription smallHost(Target target) {
 }
 
 Compiled::Compiled(HostDescription description, const std::vector<std::string>& profiles)
-    : host(std::move(description)),
-      lowering(host.target() == Target::MacOS ? macosLowering() : windowsLowering()) {
+    : host(std::move(description)), lowering(loweringOf(host.target())) {
   projection = projectionOf(profiles, host, diagnostics);
   if (!projection)
     return;

@@ -11,9 +11,9 @@ namespace {
 
 constexpr std::string_view profile = R"([
   fs: [
-    read: [`home docs],
-    write: [`cwd .],
-    deny: [`cwd keys, `cwd .env, `cwd absent],
+    read: [`home docs, `cwd a.key],
+    write: [`cwd ., `home new],
+    deny: [`cwd keys, `cwd .env, `cwd absent, `match [under: `cwd ., names: [*.key]]],
     deny-write: [`cwd lock],
   ],
   exec: [allow: [`dir `system], deny: [`name curl, `absolute /usr/bin/wget]],
@@ -38,15 +38,16 @@ public:
     }
     REQUIRE(found);
   }
-  void appendOption(const std::string& line) { texts()[0] += line + "\n"; }
-  void appendRule(const std::string& line) { texts()[1] += line + "\n"; }
+  void append(const std::string& line) { texts()[2] += line + "\n"; }
+  void useBwrapEngine() { rules_ = linuxLowering().fallback(plan_, bound_).value(); }
 
   /// Each as "leaks REQUEST" or "loses REQUEST", one to a line.
   std::string disagreements() {
-    const auto rules = linuxLowering().readBack(texts(), host_);
+    texts();
     std::string lines;
     for (const Disagreement& each :
-         verify(*rules, bound_, linuxLowering().fidelity(bound_)).disagreements)
+         verify(linuxLowering(), rules_, bound_, host_, linuxLowering().fidelity(bound_))
+             .disagreements)
       lines += (each.rulesPermit ? "leaks " : "loses ") + each.request + "\n";
     return lines;
   }
@@ -72,68 +73,93 @@ private:
   }
 
   std::vector<std::string>& texts() {
-    if (texts_.empty())
-      texts_ = emitAll(linuxLowering(), plan_, bound_);
-    return texts_;
+    if (rules_.texts.empty())
+      rules_.texts = emitAll(linuxLowering(), plan_, bound_);
+    return rules_.texts;
   }
 
   DescribedHost host_;
   std::string plan_;
   BoundPolicy bound_;
-  std::vector<std::string> texts_;
+  Fallback rules_;
 };
 
 TEST_CASE_METHOD(Rules, "the Linux rules agree with the policy as generated") {
   CHECK(disagreements().empty());
+  useBwrapEngine();
+  CHECK(disagreements().empty());
 }
 
-TEST_CASE_METHOD(Rules, "verify catches a changed line of the Linux rules") {
-  struct Fault {
-    std::string mark, line, finding;
-  };
-  const Fault fault = GENERATE(values<Fault>({
-      {"/w/keys", "", "leaks read /w/keys"},
-      {"/w/.env", "", "leaks read /w/.env"},
-      {"/w/absent", "", "leaks write /w/absent"},
-      {"/w/lock", "", "leaks write /w/lock"},
-      {"--ro-bind /h/docs", "", "loses read /h/docs"},
-      {"--ro-bind /h/docs", "--bind /h/docs /h/docs", "leaks write /h/docs"},
-      {"--ro-bind /h/docs", "--ro-bind /h /h", "leaks read /h"},
-      {"--bind /w /w", "--ro-bind /w /w", "loses write /w"},
-      {"--unshare-net", "", "leaks net"},
-      {"noexec /usr/bin/wget", "", "leaks run /usr/bin/wget"},
-      {"curl", "", "leaks run /usr/bin/curl"},
-      {"handle ", "handle make", "leaks run /w"},
-      {"allow execute /usr/bin", "", "loses run /usr/bin"},
-  }));
+struct Fault {
+  std::string mark; ///< Of the lines to replace; if empty, `line` is added.
+  std::string line, finding;
+};
+
+void requireFinding(Rules& rules, const Fault& fault) {
   CAPTURE(fault.mark, fault.line);
-  replace(fault.mark, fault.line);
-  const std::string found = disagreements();
+  if (fault.mark.empty())
+    rules.append(fault.line);
+  else
+    rules.replace(fault.mark, fault.line);
+  const std::string found = rules.disagreements();
   CAPTURE(found);
   CHECK(found.find(fault.finding) != std::string::npos);
 }
 
-TEST_CASE_METHOD(Rules, "verify catches a line added to the Linux rules") {
-  std::string finding;
-  SECTION("a later bind uncovers an exclusion") {
-    appendOption("--bind /w /w");
-    finding = "leaks read /w/keys";
-  }
-  SECTION("a folder that the policy never mentions") {
-    appendOption("--ro-bind /srv /srv");
-    finding = "leaks read /srv";
-  }
-  SECTION("the host's devices") {
-    appendOption("--dev-bind /dev /dev");
-    finding = "leaks gpu";
-  }
-  SECTION("a runnable folder") {
-    appendRule("allow execute /h/docs");
-    finding = "leaks run /h/docs";
-  }
-  const std::string found = disagreements();
-  CAPTURE(found);
-  CHECK(found.find(finding) != std::string::npos);
+TEST_CASE_METHOD(Rules, "verify catches a fault in the native engine's mounts") {
+  requireFinding(*this, GENERATE(values<Fault>({
+                            {"bind ro /h/docs", "", "loses read /h/docs"},
+                            {"bind ro /h/docs", "bind rw /h/docs", "leaks write /h/docs"},
+                            {"bind ro /h/docs", "bind ro /h", "leaks read /h"},
+                            {"bind rw /w", "bind ro /w", "loses write /w"},
+                            {"bind ro /usr", "bind ro,noexec /usr", "loses run /usr/bin"},
+                            {"create rw /h/new", "", "loses write /h/new"},
+                            {"/usr/bin/wget", "", "leaks run /usr/bin/wget"},
+                            {"unshare net", "", "leaks net"},
+                            {"", "bind ro /srv", "leaks read /srv"},
+                            {"", "bind rw,dev /dev", "leaks gpu"},
+                        })));
+}
+
+TEST_CASE_METHOD(Rules, "verify catches a fault in the bwrap engine's mounts") {
+  useBwrapEngine();
+  requireFinding(*this, GENERATE(values<Fault>({
+                            {"--ro-bind /h/docs", "", "loses read /h/docs"},
+                            {"--ro-bind /h/docs", "--bind /h/docs /h/docs", "leaks write /h/docs"},
+                            {"--ro-bind /h/docs", "--ro-bind /h /h", "leaks read /h"},
+                            {"--bind /w /w", "--ro-bind /w /w", "loses write /w"},
+                            {"--unshare-net", "", "leaks net"},
+                            {"", "allow execute /usr/bin", "leaks run /usr/bin/wget"},
+                            {"", "--ro-bind /srv /srv", "leaks read /srv"},
+                            {"", "--dev-bind /dev /dev", "leaks gpu"},
+                        })));
+}
+
+TEST_CASE_METHOD(Rules, "verify catches a fault in either engine's Landlock rules or supervision") {
+  if (GENERATE(false, true))
+    useBwrapEngine();
+  requireFinding(*this,
+                 GENERATE(values<Fault>({
+                     {"handle ", "handle refer", "leaks run /w"},
+                     {"allow execute /usr/libexec", "", "loses run /usr/libexec"},
+                     {"", "allow execute /h/docs", "leaks run /h/docs"},
+                     // A mask alone is not enough: the host can replace what it covers.
+                     {"keep hidden /w/.env", "", "leaks read /w/.env"},
+                     {"keep hidden /w/keys", "keep read-only /w/keys", "leaks read /w/keys"},
+                     {"keep read-only /w/lock", "", "leaks write /w/lock"},
+                     {"/w/absent", "", "leaks write /w/absent"},
+                     {"match hidden /w", "", "leaks read /w/a.key"},
+                     {"trap openat2 ", "", "leaks read /w/.env"},
+                     {"trap openat ", "trap openat 257 if arg2 has 0x243", "leaks read /w/.env"},
+                     {"trap openat ", "trap openat 257 if arg2 has 0x40", "leaks write /w/lock"},
+                     {"trap renameat2 ", "", "leaks write /w/absent"},
+                     {"trap mkdirat ", "", "loses write /h/new"},
+                     {"backstop handle", "", "leaks write /w/absent"},
+                     {"", "backstop allow make /w", "leaks write /w/absent"},
+                     {"veto curl", "", "leaks run /usr/libexec/curl"},
+                     // The line that names a veto counts for nothing unless running is trapped.
+                     {"trap execveat ", "", "leaks run /usr/libexec/curl"},
+                 })));
 }
 
 TEST_CASE_METHOD(Rules, "a seccomp filter that lets a call through does not read back") {

@@ -98,7 +98,7 @@ void declare(OptionParser& parser, ExplainOptions& options) {
 
 void declare(OptionParser& parser, EmitOptions& options) {
   parser.value("--format", "F", options.format,
-               "policy, json, bwrap, landlock, seccomp, sbpl or aces");
+               "policy, json, bwrap, landlock, native, seccomp, sbpl or aces");
   parser.flag("--raw", options.raw, "Print bwrap or seccomp as a stock bubblewrap reads it");
   declarePolicy(parser, options.policy);
 }

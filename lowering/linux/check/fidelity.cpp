@@ -148,6 +148,23 @@ std::vector<FidelityNote> linuxFidelity(const BoundPolicy& bound, const Layout& 
   return all;
 }
 
+std::vector<FidelityNote> bwrapFidelity(const BoundPolicy& bound, const Layout& bwrap) {
+  Notes notes(bound);
+  if ((bwrap.handledRights & landlock::execute) == 0)
+    return {};
+  // Landlock can only allow, so a folder that holds an excluded program is allowed entry by entry.
+  PathTree<bool> holdsExclusion;
+  for (const LiveExclusion& exclusion : bound.exclusions())
+    holdsExclusion[exclusion.target.real] = true;
+  for (const Path& file : bwrap.unruled)
+    holdsExclusion[file] = true;
+  for (const Grant& grant : bound.grants())
+    if ((grant.rights & Grant::RunDir) != 0 && holdsExclusion.find(grant.path) != nullptr)
+      notes.stricter("beside-excluded-program", grant.path,
+                     " holds an exclusion: a program made there runs from the next launch", {Run});
+  return notes.take();
+}
+
 std::vector<std::string> rawCaveats(const BoundPolicy& bound, const Layout& bwrap) {
   const Policy& policy = bound.policy();
   std::vector<std::string> caveats;

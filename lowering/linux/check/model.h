@@ -4,9 +4,9 @@
 
 namespace ral {
 
-/// Replays the mounts of the `bwrap` text in order, and applies the `landlock` and `seccomp` texts
-/// to the result. Throws an `Error` for a line that it does not know.
-std::unique_ptr<Enforcement> readLinuxRules(std::string_view bwrap, std::string_view landlock,
-                                            std::string_view seccomp, const Host& host);
+/// Replays the mounts of either engine's `plan` in order, and applies its other lines and the
+/// `seccomp` text to the result. Throws an `Error` for a line that it does not know.
+std::unique_ptr<Enforcement> readLinuxRules(std::string_view plan, std::string_view seccomp,
+                                            const Host& host);
 
 } // namespace ral

@@ -2,6 +2,7 @@
 
 #include "ir/base/error.h"
 #include "ir/base/text.h"
+#include "lowering/linux/plan/landlock_planner.h"
 
 #include <fmt/format.h>
 #include <llvm/Support/JSON.h>
@@ -38,8 +39,11 @@ std::string takeWord(std::string_view& line) {
 std::string namesOfRights(std::uint64_t rights) {
   constexpr std::pair<std::uint64_t, std::string_view> names[] = {
       {landlock::execute, "execute"},
+      {landlock::writeFile, "write-file"},
+      {landlock::truncate, "truncate"},
       {landlock::make, "make"},
       {landlock::removeFile, "remove-file"},
+      {landlock::removeFolder, "remove-folder"},
       {landlock::refer, "refer"},
       {landlock::resolveUnix, "resolve-unix"}};
   std::vector<std::string_view> present;
@@ -47,6 +51,35 @@ std::string namesOfRights(std::uint64_t rights) {
     if ((rights & right) != 0)
       present.push_back(name);
   return fmt::to_string(fmt::join(present, ","));
+}
+
+std::set<Line> ruleLines(const Layout& layout) {
+  std::set<Line> rules;
+  for (const auto& [path, rights] : layout.landlockRules)
+    rules.insert({"allow", namesOfRights(rights), path.text()});
+  const Supervision& supervision = layout.supervision;
+  for (const SupervisedName& name : supervision.names) {
+    constexpr const char* kinds[] = {"hidden", "read-only", "noexec", "link"};
+    Line line{name.pattern ? "match" : "keep", kinds[static_cast<std::size_t>(name.kind)],
+              name.path.text()};
+    if (name.pattern) {
+      line.insert(line.end(), name.pattern->names.begin(), name.pattern->names.end());
+      for (const std::string& wildcard : name.pattern->except)
+        line.push_back('/' + wildcard); // No name holds a slash.
+    }
+    rules.insert(std::move(line));
+  }
+  for (const std::string& name : supervision.vetoes)
+    rules.insert({"veto", name});
+  return rules;
+}
+
+std::vector<Line> withHeading(const Layout& layout, const std::set<Line>& rules) {
+  std::vector<Line> lines{{"scope", "abstract-sockets,signals"}};
+  if (layout.handledRights != 0)
+    lines.push_back({"handle", namesOfRights(layout.handledRights)});
+  lines.insert(lines.end(), rules.begin(), rules.end());
+  return lines;
 }
 
 } // namespace
@@ -75,11 +108,19 @@ std::vector<Line> parseLines(std::string_view text) {
   return lines;
 }
 
-std::vector<Line> landlockLines(const Layout& layout) {
-  std::set<Line> rules;
-  for (const auto& [path, rights] : layout.landlockRules)
-    rules.insert({"allow", namesOfRights(rights), path.text()});
+std::vector<Line> restrictionLines(const Layout& layout) {
+  std::vector<Line> lines = withHeading(layout, ruleLines(layout));
+  if (!layout.supervision.actsForCommand())
+    return lines;
+  const Layout backstop = backstopOf(layout.supervision, true);
+  lines.push_back({"backstop", "handle", namesOfRights(backstop.handledRights)});
+  for (const auto& [path, rights] : backstop.landlockRules)
+    lines.push_back({"backstop", "allow", namesOfRights(rights), path.text()});
+  return lines;
+}
 
+std::vector<Line> landlockLines(const Layout& layout) {
+  std::set<Line> rules = ruleLines(layout);
   PathTree<bool> barred;
   const auto noteMount = [&](const Mount& mount) {
     bool inherited = false;
@@ -96,29 +137,11 @@ std::vector<Line> landlockLines(const Layout& layout) {
     rules.insert({"create", allowance.at.text()});
   }
   const Supervision& supervision = layout.supervision;
-  for (const SupervisedName& name : supervision.names) {
-    constexpr const char* kinds[] = {"hidden", "read-only", "noexec", "link"};
-    Line line{name.pattern ? "match" : "keep", kinds[static_cast<std::size_t>(name.kind)],
-              name.path.text()};
-    if (name.pattern) {
-      line.insert(line.end(), name.pattern->names.begin(), name.pattern->names.end());
-      for (const std::string& wildcard : name.pattern->except)
-        line.push_back('/' + wildcard); // No name holds a slash.
-    }
-    rules.insert(std::move(line));
-  }
   if (supervision.actsForCommand())
     rules.insert({"trap", supervision.level == Supervision::Level::Opens ? "opens" : "writes"});
   if (supervision.trapsRuns)
     rules.insert({"trap", "runs"});
-  for (const std::string& name : supervision.vetoes)
-    rules.insert({"veto", name});
-
-  std::vector<Line> lines{{"scope", "abstract-sockets,signals"}};
-  if (layout.handledRights != 0)
-    lines.push_back({"handle", namesOfRights(layout.handledRights)});
-  lines.insert(lines.end(), rules.begin(), rules.end());
-  return lines;
+  return withHeading(layout, rules);
 }
 
 } // namespace ral

@@ -94,10 +94,14 @@ Status execute(const VerifyOptions& options, Console& console) {
   const std::vector<FidelityNote> notes = lowering.fidelity(bound);
   console.flushDiagnostics();
 
-  const auto rules = lowering.readBack(emitAll(lowering, plan, bound), compilation.host());
-  std::vector<Check> checks{{"the generated rules", verify(*rules, bound, notes)}};
+  const Host& host = compilation.host();
+  std::vector<Check> checks{
+      {"the generated rules",
+       verify(*lowering.readBack(emitAll(lowering, plan, bound), host), bound, notes)}};
   if (options.live)
     checks.push_back({"this kernel", verify(probe(compilation, plan, bound), bound, notes)});
+  if (const std::optional<Fallback> fallback = lowering.fallback(plan, bound))
+    checks.push_back({fallback->name, verify(lowering, *fallback, bound, host, notes)});
 
   const bool agrees = std::ranges::all_of(
       checks, [](const Check& check) { return check.result.disagreements.empty(); });
