@@ -13,6 +13,7 @@ struct Place {
   Span span;
   /// Set for a `match` entry, of which the place is the `under`. Only exclusions of `fs` have one.
   std::optional<NamePattern> match;
+  bool copy = false;
 };
 
 struct ExecTarget {
@@ -23,7 +24,7 @@ struct ExecTarget {
 };
 
 struct FsField {
-  std::vector<Place> read, write, deny, denyWrite;
+  std::vector<Place> read, write, deny, denyWrite, copy;
   Span span;
 };
 

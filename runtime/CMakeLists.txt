@@ -3,7 +3,7 @@ set_property(SOURCE options/command_line.cpp PROPERTY COMPILE_DEFINITIONS
              RAL_VERSION="${PROJECT_VERSION}")
 
 if(UNIX)
-  ral_component(ral_posix runtime/posix PUBLIC ral_base)
+  ral_component(ral_posix runtime/posix PUBLIC ral_binding)
 endif()
 
 # Each system's launcher is the target `ral_launcher`.

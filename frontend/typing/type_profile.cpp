@@ -10,7 +10,7 @@
 namespace ral {
 namespace {
 
-constexpr std::array<std::string_view, 4> fsFields{"read", "write", "deny", "deny-write"};
+constexpr std::array<std::string_view, 5> fsFields{"read", "write", "deny", "deny-write", "copy"};
 constexpr std::array<std::string_view, 2> execFields{"allow", "deny"};
 
 class Typer {
@@ -51,7 +51,7 @@ private:
 
   FsField fs(const Record::Field& axis) {
     FsField fs{.span = reporter_.span(axis.key)};
-    const std::array lists{&fs.read, &fs.write, &fs.deny, &fs.denyWrite};
+    const std::array lists{&fs.read, &fs.write, &fs.deny, &fs.denyWrite, &fs.copy};
     for (const auto& [key, field] : recordOf(*axis.value, "[read: [`cwd .]]", reporter_).fields) {
       const auto* const known = std::ranges::find(fsFields, key);
       if (known == fsFields.end()) {
@@ -62,9 +62,14 @@ private:
         reporter_.error(Code::NotInRal, field.key,
                         "ral has no 'deny-write', so --strict refuses it",
                         "use 'deny', which also hides what it names");
+      if (key == "copy" && options_.strict)
+        reporter_.error(Code::NotInRal, field.key, "ral has no 'copy', so --strict refuses it",
+                        "use 'read' or 'write'");
       *lists[known - fsFields.begin()] =
           key.starts_with("deny") ? exclusions(*field.value) : entries(*field.value, typePlace);
     }
+    for (Place& place : fs.copy)
+      place.copy = true;
     return fs;
   }
 

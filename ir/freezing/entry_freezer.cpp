@@ -24,6 +24,7 @@ Rule blankRule(RuleKind kind, std::string spelling, const Span& span, const Froz
 
 void EntryFreezer::freeze(const Place& place, RuleKind kind, FrozenEntries& into) {
   Entry entry{blankRule(kind, spell(place), place.span, into), place.span, into};
+  entry.rule.copy = place.copy;
   if (place.match) {
     entry.rule.kind = kind == RuleKind::Deny ? RuleKind::DenyMatch : RuleKind::DenyWriteMatch;
     entry.rule.pattern = *place.match;

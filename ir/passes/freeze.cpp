@@ -11,6 +11,7 @@ FrozenEntries freezeLists(const Profile& profile, Slot slot, EntryFreezer& entri
   };
   if (profile.fs) {
     places(profile.fs->read, RuleKind::Read);
+    places(profile.fs->copy, RuleKind::Read);
     places(profile.fs->write, RuleKind::Write);
     places(profile.fs->deny, RuleKind::Deny);
     places(profile.fs->denyWrite, RuleKind::DenyWrite);
@@ -32,7 +33,8 @@ Fields freezeFields(Fields fields, Slot slot) {
 /// Its author most likely meant "everything else stays as it is".
 void warnOfOnlyExclusions(const Profile& profile, Diagnostics& diagnostics) {
   const std::optional<FsField>& fs = profile.fs;
-  if (fs && fs->read.empty() && fs->write.empty() && !(fs->deny.empty() && fs->denyWrite.empty()))
+  if (fs && fs->read.empty() && fs->copy.empty() && fs->write.empty() &&
+      !(fs->deny.empty() && fs->denyWrite.empty()))
     diagnostics.report(Code::OnlyExclusions, fs->span,
                        "this fs has only exclusions, so it permits no writing, and no reading "
                        "beyond the system and the programs that may run",

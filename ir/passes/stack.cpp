@@ -3,6 +3,7 @@
 #include "ir/passes/extend.h"
 #include "ir/passes/freeze.h"
 #include "ir/passes/inherit.h"
+#include "ir/passes/note_sources.h"
 
 #include <algorithm>
 #include <iterator>
@@ -34,6 +35,8 @@ FrozenStack freezeStack(const StackSources& sources, const Host& host, const Hos
   }
   for (const Profile& restriction : sources.restrictions)
     push(policy, freezeCapabilities(restriction, slotOf(restriction), entries, diagnostics));
+
+  noteSources(sources, resolver, policy);
 
   Leftovers leftovers = entries.takeLeftovers();
   std::ranges::move(leftovers.omissions, std::back_inserter(policy.omissions));

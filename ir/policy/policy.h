@@ -88,6 +88,7 @@ struct Rule {
   /// A built-in base's veto that the launching host drops if that shell is its `sh`.
   bool yieldsToSh = false;
   NamePattern pattern; ///< Used only by a `match`, whose `under` is `path`.
+  bool copy = false;   ///< Of a `Read`: the command may change what it sees, in its own home.
 };
 
 /// `Protection` and `Self` layers hold only exclusions, and follow all the others.
@@ -104,6 +105,8 @@ struct Layer {
   /// `Grant::Rights` bits.
   std::uint8_t privateScratch = 0;
   bool excludesScratchPrograms = false; ///< Nothing in the private `/tmp` may run.
+  /// Its base or files, which choose the own home. Empty in a stack that has none.
+  std::vector<std::string> madeFrom;
   Fields fields;
 };
 

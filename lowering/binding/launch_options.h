@@ -17,6 +17,7 @@ struct LaunchOptions {
   Engine engine = Engine::Auto;
   std::optional<std::string> cwd;
   std::optional<std::string> chdir;
+  std::optional<std::string> state;
   std::optional<std::string> report;
   bool detach = false;
   bool masksOnly = false;

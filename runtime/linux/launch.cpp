@@ -79,6 +79,8 @@ public:
     const Resolution start = startingFolder(bound_, options, origin_);
     request_.directory = job_.command.directory = start.real;
     request_.links = start.links;
+    if (options.state)
+      request_.state = bound_.resolver().resolve(origin_, *options.state).real;
     request_.masksOnly = options.masksOnly;
   }
 
@@ -160,7 +162,7 @@ private:
   [[noreturn]] void becomeCommand() {
     if (report_)
       report_->write(options_.command);
-    Execution execution(job_.command, {});
+    Execution execution(job_.command, job_);
     execution.attempt();
     throw execution.failure();
   }

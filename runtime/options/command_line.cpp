@@ -21,6 +21,7 @@ Options:
   --chdir DIR       start the command in DIR
   --masks-only      leave reads of excluded files to the masks, where nothing else edits them
   --keep-fd N       pass descriptor N to the command; repeatable
+  --state DIR       keep the sandbox's own home in DIR
   --detach          leave the command running, and print the process to signal
   --report FILE     list what the policy refused, as JSON; `-` is a summary on standard error
   --doctor          say what this machine can enforce
@@ -54,6 +55,8 @@ void setOption(LaunchOptions& options, const std::string& name,
     options.cwd = value();
   else if (name == "--chdir")
     options.chdir = value();
+  else if (name == "--state")
+    options.state = value();
   else if (name == "--report")
     options.report = value();
   else if (name == "--artifact-fd")

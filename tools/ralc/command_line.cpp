@@ -78,6 +78,7 @@ void declare(OptionParser& parser, RunOptions& options) {
                 "Pass this descriptor to the command; repeatable");
   parser.flag("--masks-only", options.masksOnly,
               "Leave reads of excluded files to the masks, where nothing else edits them");
+  parser.value("--state", "DIR", options.state, "Keep the sandbox's own home here");
   parser.flag("--detach", options.detach, "Let the command outlive the launcher");
   parser.value("--report", "FILE|-", options.report, "List what the policy refused");
   parser.trailing(options.command);
@@ -136,6 +137,15 @@ void declare(OptionParser& parser, SuggestOptions& options) {
   parser.operands(options.reports);
 }
 
+void declare(OptionParser& parser, HomeOptions& options) {
+  parser.flag("--list", options.list, "Show every own home, with its size and project");
+  parser.flag("--reset", options.reset, "Empty this policy's");
+  parser.flag("--prune", options.prune, "Remove those whose project is gone");
+  parser.value("--state", "DIR", options.state, "The one that run --state DIR uses");
+  declareStyles(parser, options.style);
+  declarePolicy(parser, options.policy);
+}
+
 void declare(OptionParser& parser, HostOptions& options) {
   declareHost(parser, options.policy);
 }
@@ -162,7 +172,7 @@ struct Command {
   Invocation (*parse)(OptionParser&, const std::vector<std::string>&);
 };
 
-constexpr std::array<Command, 13> commands{{
+constexpr std::array<Command, 14> commands{{
     {"run", "POLICY [OPTIONS] -- CMD...", "Compile a policy and run a command under it",
      parseAs<RunOptions>},
     {"build", "POLICY -o FILE | [-o DIR]", "Write an artifact, or one for each entry of ralc.toml",
@@ -181,6 +191,8 @@ constexpr std::array<Command, 13> commands{{
      parseAs<GoldenOptions>},
     {"verify", "POLICY [--live]", "Check the generated rules against the policy",
      parseAs<VerifyOptions>},
+    {"home", "POLICY [--reset] | --list | --prune", "Find, empty or list the sandboxes' own homes",
+     parseAs<HomeOptions>},
     {"host", "[OPTIONS]", "Describe this machine as TOML", parseAs<HostOptions>},
     {"doctor", "[--json]", "Say what this machine can enforce", parseAs<DoctorOptions>},
     {"init", "", "Write a starter ralc.toml and profile", parseAs<InitOptions>},

@@ -35,7 +35,7 @@ struct BuildOptions {
 
 struct RunOptions {
   PolicyOptions policy;
-  std::optional<std::string> engine, chdir, report;
+  std::optional<std::string> engine, chdir, report, state;
   bool detach = false;
   std::vector<std::string> keptFds;
   bool masksOnly = false;
@@ -90,6 +90,15 @@ struct SuggestOptions {
   Style style = Style::Text;
 };
 
+struct HomeOptions {
+  PolicyOptions policy;
+  std::optional<std::string> state;
+  bool list = false;
+  bool reset = false;
+  bool prune = false;
+  Style style = Style::Text;
+};
+
 struct HostOptions {
   PolicyOptions policy;
 };
@@ -108,6 +117,6 @@ struct Notice {
 using Invocation =
     std::variant<Notice, BuildOptions, RunOptions, CheckOptions, ExplainOptions, EmitOptions,
                  AuditOptions, DiffOptions, GoldenOptions, VerifyOptions, SuggestOptions,
-                 HostOptions, DoctorOptions, InitOptions>;
+                 HomeOptions, HostOptions, DoctorOptions, InitOptions>;
 
 } // namespace ral

@@ -35,6 +35,8 @@ void transferSections(Sections& sections, Artifact& artifact) {
   sections.always("grants",
                   [&](auto& wire) { wire(projection.grants, projection.privateScratch); });
   sections.always("plan", [&](auto& wire) { wire(artifact.plan); });
+  sections.sparse("copy", policy.rules, &Rule::copy);
+  sections.sparse("made-from", policy.layers, &Layer::madeFrom);
   Fields::forEachType([&]<class F>() {
     sections.sparse(F::key, policy.layers,
                     [](Layer& layer) -> F& { return layer.fields.get<F>(); });

@@ -2,6 +2,7 @@
 
 #include "ir/policy/fields/editor.h"
 #include "ir/policy/fields/gpu.h"
+#include "ir/policy/fields/home.h"
 #include "ir/policy/fields/net.h"
 #include "ir/policy/fields/shell.h"
 
@@ -12,7 +13,7 @@ namespace ral {
 /// The one list of the fields that are not about paths, in the order in which they are printed.
 /// docs/fields.md says how to add one.
 template <template <class...> class Use>
-using WithEveryField = Use<NetField, GpuField, EditorField, ShellField>;
+using WithEveryField = Use<NetField, GpuField, HomeField, EditorField, ShellField>;
 
 template <Field... Each>
 class FieldValues {

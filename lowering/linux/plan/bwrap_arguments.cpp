@@ -32,7 +32,7 @@ void addMount(std::vector<BwrapOption>& options, const Mount& mount, BwrapSettin
       options.push_back({"--tmpfs", at});
     break;
   case Kind::ScratchTree:
-    options.push_back({"--perms", "1777", "--tmpfs", at});
+    options.push_back({"--perms", mount.own && at != "/tmp" ? "0700" : "1777", "--tmpfs", at});
     break;
   case Kind::DeviceTree:
     options.push_back({"--dev", at});
@@ -45,7 +45,18 @@ void addMount(std::vector<BwrapOption>& options, const Mount& mount, BwrapSettin
       for (const std::string_view name : procKnobs)
         options.push_back({"--ro-bind-try", (mount.at / name).text(), (mount.at / name).text()});
     break;
+  case Kind::Seed:
+    if (settings.staged) // In place of a descriptor, which the launcher makes.
+      options.push_back({"--file", mount.text, at});
+    break;
   case Kind::Bind:
+    if (mount.copy == Mount::Copy::Top && !settings.staged) {
+      options.push_back({"--overlay-src", at});
+      options.push_back({"--tmp-overlay", at});
+      break;
+    }
+    if (mount.copy == Mount::Copy::Within && mount.writable && !settings.staged)
+      break;
     options.push_back({bindOption(mount), mount.text.empty() ? at : mount.text, at});
     break;
   }
@@ -64,6 +75,10 @@ std::vector<BwrapOption> bwrapOptions(const Layout& layout, BwrapSettings settin
   for (const Mount& mount : layout.mounts) {
     if (mount.standard)
       continue;
+    if (mount.at.text() == "/proc" && layout.pins) { // Out of sight, beneath what comes next.
+      options.push_back({"--tmpfs", "/proc"});
+      options.push_back({"--bind", layout.pins->text(), "/proc/pins"});
+    }
     addMount(options, mount, settings);
     if (mount.kind == Kind::SealedTree || mount.kind == Kind::DeviceTree ||
         (mount.kind == Kind::Mask && mount.folder) ||

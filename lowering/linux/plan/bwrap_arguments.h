@@ -11,6 +11,7 @@ struct BwrapSettings {
   bool offline = false;
   bool mountsProc = true;
   bool sealsKnobs = true; ///< Needed only by root.
+  bool staged = false;    ///< The overlays are mounted already.
 };
 
 /// The namespaces and mounts of a layout for the `Bwrap` engine. Binds name their source by path.

@@ -79,16 +79,16 @@ void allowMovesEverywhere(Layout& layout) {
 
 } // namespace
 
-void planLandlockWithMounts(SiteTree& tree, const BoundPolicy& bound, Engine engine,
+void planLandlockWithMounts(SiteTree& tree, const BoundPolicy& bound, const LayoutRequest& request,
                             Layout& layout) {
-  const bool native = engine == Engine::Native;
+  const bool native = request.engine == Engine::Native;
   planRunning(tree, native ? 0 : Site::NoExec, layout);
-  const Path tmp = Path() / "tmp";
-  const Site& scratch = tree.mark(tmp, 0);
-  if (layout.handledRights != 0 && scratch.systemMount &&
-      (bound.privateScratch() & Grant::RunDir) != 0 &&
-      (native || runsThroughout(scratch, tree.root().has(Site::RunDir))))
-    layout.landlockRules.push_back({tmp, landlock::execute});
+  if (layout.handledRights != 0 && (bound.privateScratch() & Grant::RunDir) != 0)
+    for (const Mount& mount : layout.mounts)
+      if ((mount.own || (mount.kind == Mount::Kind::ScratchTree && mount.at.text() == "/tmp")) &&
+          (native || (mount.own && request.stages) ||
+           runsThroughout(tree.mark(mount.at, 0), tree.root().has(Site::RunDir))))
+        layout.landlockRules.push_back({mount.at, landlock::execute});
 
   if (bound.policy().restrictsFs) {
     layout.handledRights |= landlock::resolveUnix;

@@ -5,7 +5,7 @@
 namespace ral {
 
 /// Adds the Landlock rules that complete `layout`'s mounts.
-void planLandlockWithMounts(SiteTree& tree, const BoundPolicy& bound, Engine engine,
+void planLandlockWithMounts(SiteTree& tree, const BoundPolicy& bound, const LayoutRequest& request,
                             Layout& layout);
 
 /// Holds by Landlock all of the policy that the supervisor need not.

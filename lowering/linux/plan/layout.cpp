@@ -2,6 +2,7 @@
 
 #include "lowering/linux/plan/landlock_planner.h"
 #include "lowering/linux/plan/mount_planner.h"
+#include "lowering/linux/plan/own_mounts.h"
 #include "lowering/linux/plan/supervision_planner.h"
 #include "lowering/linux/plan/system_mounts.h"
 
@@ -18,6 +19,9 @@ Layout layOut(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutReque
 
   std::vector<Mount> mounts = systemMounts(bound);
   mounts.insert(mounts.end(), request.extras.begin(), request.extras.end());
+  if (homeKindOf(bound.policy()) != HomeField::Kind::Host)
+    planOwnHome(tree, bound, request, mounts);
+  markCopies(tree, bound, request);
   for (const Mount& systemMount : mounts)
     tree.mark(systemMount.at, Site::Shown).systemMount = &systemMount;
   for (const Path& device : withheldDevices(bound))
@@ -25,8 +29,8 @@ Layout layOut(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutReque
       tree.mark(device, Site::Hidden);
   tree.mark(request.directory, Site::Shown | Site::Start);
 
-  MountPlanner(tree, bound, request.engine, layout).plan();
-  planLandlockWithMounts(tree, bound, request.engine, layout);
+  MountPlanner(tree, bound, request, layout).plan();
+  planLandlockWithMounts(tree, bound, request, layout);
   planSupervision(tree, bound, request, layout);
   return layout;
 }

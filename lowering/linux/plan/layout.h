@@ -2,6 +2,7 @@
 
 #include "lowering/binding/bound_policy.h"
 #include "lowering/binding/launch_options.h"
+#include "lowering/binding/own_home.h"
 #include "lowering/linux/plan/plan.h"
 #include "lowering/linux/plan/supervision.h"
 
@@ -18,8 +19,11 @@ struct Mount {
     DeviceTree, ///< The sealed tree that holds the standard devices.
     Terminals,
     Proc,
-    Bind ///< The host's `text`, or else `at`, with everything mounted beneath it.
+    Seed, ///< A file that holds `text`, in a fresh home.
+    Bind  ///< The host's `text`, or else `at`, with everything mounted beneath it.
   };
+  /// Whether the source is an overlay of the host's folder, or lies in one.
+  enum class Copy : std::uint8_t { None, Top, Within };
   Kind kind = Kind::Bind;
   Path at;
   std::string text;
@@ -30,6 +34,8 @@ struct Mount {
   bool devices = false;
   bool standard = false; ///< Part of every `DeviceTree`.
   bool floor = false;    ///< The command cannot tamper with the way to the source.
+  bool own = false;      ///< A part of the sandbox's own home, kept or fresh.
+  Copy copy = Copy::None;
 };
 
 namespace landlock {
@@ -58,6 +64,11 @@ struct Layout {
   /// Write allowances that are absent, in folders that are not writable.
   std::vector<Mount> creatable;
 
+  std::vector<OwnPoint> ownPoints; ///< What the mounts need in a home that is kept.
+  /// Where a live launch puts its overlays and `pins` on the host's tree, before any bind.
+  std::vector<Path> staged;
+  std::optional<Path> pins; ///< Makes mount points of what other launches need in the own home.
+
   std::uint64_t handledRights = 0;
   std::vector<landlock::Rule> landlockRules;
   /// Excluded files. Landlock knows a file by its inode, so no other name of one may get a rule.
@@ -65,6 +76,7 @@ struct Layout {
 
   /// Where the sandbox shows less than the policy permits.
   std::vector<Path> absent;       ///< Allowances with nothing to mount.
+  std::vector<Path> uncopied;     ///< Places to copy that are only read.
   std::vector<Path> snapshots;    ///< Folders shown entry by entry, as they were at launch.
   std::vector<Path> privateTrees; ///< Folders that are the sandbox's own, not the host's.
 };
@@ -77,6 +89,11 @@ struct LayoutRequest {
   std::vector<std::pair<RuleIndex, Path>> aliases;
   std::vector<Mount> extras; ///< Binds that only a live launch knows, such as its cgroup.
   bool masksOnly = false;
+
+  std::optional<Path> state;      ///< The folder of the own home. Without one it is fresh.
+  std::optional<Path> listedHome; ///< In the user database.
+  bool stages = true;             ///< The launcher can make mounts of its own, whatever the engine.
+  std::vector<Path> uncopied;     ///< Where an overlay has failed.
 };
 
 /// Throws an `Error` for a redirected allowance, or a policy that the engine cannot hold.

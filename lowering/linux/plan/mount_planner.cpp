@@ -21,6 +21,8 @@ bool hidesInReadOnly(const Site& site, unsigned marks) {
   constexpr unsigned hides = Site::Hidden | Site::HiddenLink;
   return std::ranges::any_of(site.children, [&](const auto& entry) {
     const Site& child = entry.second;
+    if (child.has(Site::Steady))
+      return false;
     return child.has(hides) || (child.holds(hides) && !mayWrite(marks | child.marks) &&
                                 hidesInReadOnly(child, marks | child.marks));
   });
@@ -28,8 +30,9 @@ bool hidesInReadOnly(const Site& site, unsigned marks) {
 
 } // namespace
 
-MountPlanner::MountPlanner(SiteTree& tree, const BoundPolicy& bound, Engine engine, Layout& layout)
-    : tree_(tree), bound_(bound), engine_(engine), layout_(layout) {}
+MountPlanner::MountPlanner(SiteTree& tree, const BoundPolicy& bound, const LayoutRequest& request,
+                           Layout& layout)
+    : tree_(tree), bound_(bound), request_(request), engine_(request.engine), layout_(layout) {}
 
 void MountPlanner::plan() {
   // Nothing is beneath the root yet, which to a site looks like a scratch tree.
@@ -38,9 +41,9 @@ void MountPlanner::plan() {
 
 void MountPlanner::visit(Site& site, const Path& path, const Context& above) {
   Context here = above;
-  here.marks =
-      (above.marks & (Site::Read | Site::Write | Site::RunDir | Site::ReadOnly | Site::NoExec)) |
-      site.marks;
+  here.marks = (above.marks & (Site::Read | Site::Write | Site::RunDir | Site::ReadOnly |
+                               Site::NoExec | Site::Copy)) |
+               site.marks;
   here.snapshot = false;
   const bool readable = (here.marks & Site::Read) != 0;
   // A private tree shows only those of the host's files that a rule names.
@@ -52,6 +55,11 @@ void MountPlanner::visit(Site& site, const Path& path, const Context& above) {
 
   if (site.has(Site::Hidden) || (shown && !site.systemMount && cannotBeSearched(site, path))) {
     placeHidden(site, path, above, shown);
+  } else if (site.systemMount && site.systemMount->own) {
+    placeOwnTree(site, path, above, here);
+  } else if (site.seed && above.surface == Surface::Own && (here.marks & Site::ReadOnly) == 0 &&
+             (!shown || (here.marks & Site::Copy) != 0)) {
+    add({.kind = Kind::Seed, .at = path, .text = *site.seed, .folder = false}, above);
   } else if (site.systemMount) {
     placeSystemMount(site, path, above, here);
   } else if (above.surface == Surface::Proc) {
@@ -115,21 +123,83 @@ void MountPlanner::placeSystemMount(Site& site, const Path& path, const Context&
   visitChildren(site, path, here);
 }
 
+void MountPlanner::placeOwnTree(Site& site, const Path& path, const Context& above, Context here) {
+  Mount mount = *site.systemMount;
+  const bool runs = (bound_.privateScratch() & Grant::RunDir) != 0;
+  here.underRunnableScratch |= runs;
+  mount.noExec = !runs && (engine_ == Engine::Native || request_.stages);
+  add(mount, above);
+  layout_.privateTrees.push_back(path);
+  here.surface = Surface::Own;
+  here.ownTree = site.systemMount;
+  if (request_.state)
+    addPoint(OwnPoint::Kind::Loose, path, {}, here);
+  here.writable = here.replaceable = here.beneathWritable = here.copied = false;
+  here.exists = tree_.kindOf(site, path) == FileKind::Folder;
+  // If all of the host's home is allowed, each of its entries is an allowed place.
+  here.snapshot = (here.marks & Site::Read) != 0 && path.text() != "/tmp" &&
+                  tree_.addEntries(site, path, ~std::size_t{0});
+  if (here.snapshot)
+    layout_.snapshots.push_back(path);
+  visitChildren(site, path, here);
+}
+
+/// The command may fill a folder on the way to a mount, but not move it.
+void MountPlanner::placeOwnFolder(Site& site, const Path& path, const Context& above,
+                                  const Context& here) {
+  const auto steps = [&] { return layout_.mounts.size() + layout_.ownPoints.size(); };
+  const std::size_t before = steps();
+  const std::size_t mounts = layout_.mounts.size();
+  const std::size_t creatable = layout_.creatable.size();
+  if (request_.state)
+    addPoint(OwnPoint::Kind::Way, path, {}, above);
+  else
+    add({.kind = Kind::Folder, .at = path}, above);
+  visitChildren(site, path, here);
+
+  const bool awaits =
+      layout_.creatable.size() > creatable && tree_.kindOf(site, path) == FileKind::Folder;
+  const bool idle = steps() == before + 1 && !site.has(Site::Start | Site::OwnFolder) && !awaits;
+  const auto isMounted = [](const Mount& step) {
+    return step.kind != Kind::Folder && step.kind != Kind::Link && step.kind != Kind::Seed;
+  };
+  if (idle && request_.state) {
+    layout_.ownPoints.pop_back();
+  } else if (idle) {
+    layout_.mounts.pop_back();
+  } else if (awaits ||
+             std::any_of(layout_.mounts.begin() + mounts, layout_.mounts.end(), isMounted)) {
+    if (!request_.state)
+      layout_.mounts[mounts] = {.kind = Kind::ScratchTree, .at = path, .own = true};
+  } else if (request_.state) {
+    layout_.ownPoints[before - mounts].kind = OwnPoint::Kind::Loose;
+  }
+}
+
 void MountPlanner::placeHidden(Site& site, const Path& path, const Context& above, bool shown) {
   if (!shown && !site.systemMount && above.surface != Surface::Proc)
     return;
   const FileKind kind = tree_.kindOf(site, path);
   if (kind != FileKind::Absent && kind != FileKind::Unknown)
     add({.kind = Kind::Mask, .at = path, .folder = kind == FileKind::Folder}, above);
-  supervise(Exclusion::Hidden, path, above);
+  supervise(site.has(Site::Steady) ? Exclusion::ReadOnly : Exclusion::Hidden, path, above);
 }
 
 void MountPlanner::placeAbsent(Site& site, const Path& path, const Context& above, Context here) {
+  if (above.surface == Surface::Own && !mayWrite(here.marks)) {
+    if (site.has(Site::rights) && !site.has(Site::Copy))
+      layout_.absent.push_back(path);
+    here.exists = false;
+    placeOwnFolder(site, path, above, here);
+    return;
+  }
   here.exists = false;
   here.writable = mayWrite(here.marks);
-  if (site.has(Site::rights) && !above.writable) {
+  if (above.copied && !here.writable && (here.marks & Site::ReadOnly) == 0)
+    here.writable = true;
+  if (site.has(Site::rights) && (!above.writable || above.copied)) {
     layout_.absent.push_back(path);
-    if (here.writable) {
+    if (mayWrite(here.marks)) {
       layout_.creatable.push_back(
           {.at = path, .makesPoint = false, .writable = true, .noExec = barsRunning(here)});
       here.surface = Surface::Host;
@@ -160,6 +230,10 @@ void MountPlanner::placeOnTheWay(Site& site, const Path& path, const Context& ab
     add({.kind = Kind::Link, .at = path, .text = site.link}, above);
     return;
   }
+  if (above.surface == Surface::Own) {
+    placeOwnFolder(site, path, above, here);
+    return;
+  }
   const std::size_t mounts = layout_.mounts.size();
   const std::size_t creatable = layout_.creatable.size();
   openSealed(path, above, here);
@@ -184,20 +258,24 @@ bool MountPlanner::placeSnapshot(Site& site, const Path& path, const Context& ab
 
 void MountPlanner::placeHostFile(Site& site, const Path& path, const Context& above, Context here) {
   here.exists = site.kind == FileKind::Folder;
-  here.writable = mayWrite(here.marks);
+  const Mount::Copy copy = copyAt(site, path, above, here.marks);
+  here.copied = copy != Mount::Copy::None;
+  here.writable = mayWrite(here.marks) || (here.copied && (here.marks & Site::ReadOnly) == 0);
   if (placeSnapshot(site, path, above, here))
     return;
 
   here.noExec = barsRunning(here);
   const bool onHost = above.surface == Surface::Host;
   const bool staysPut = site.has(Site::NoExec) && above.writable;
-  if (!onHost || staysPut || here.writable != above.writable || here.noExec != above.noExec) {
+  if (!onHost || staysPut || here.writable != above.writable || here.noExec != above.noExec ||
+      here.copied != above.copied) {
     add({.at = path,
          .folder = here.exists,
          .writable = here.writable,
          .noExec = here.noExec,
          .devices = here.devices && here.writable,
-         .floor = site.has(Site::Floor) && !here.writable},
+         .floor = site.has(Site::Floor) && !here.writable,
+         .copy = copy},
         above);
     if (above.writable && !here.writable)
       supervise(Exclusion::ReadOnly, path, above);
@@ -214,11 +292,27 @@ void MountPlanner::placeHostFile(Site& site, const Path& path, const Context& ab
   visitChildren(site, path, here);
 }
 
+Mount::Copy MountPlanner::copyAt(const Site& site, const Path& path, const Context& above,
+                                 unsigned marks) {
+  if ((marks & Site::Copy) == 0 || mayWrite(marks))
+    return Mount::Copy::None;
+  if (above.copied)
+    return Mount::Copy::Within;
+  if ((marks & Site::ReadOnly) != 0 || !(site.has(Site::Copy) || above.surface == Surface::Own))
+    return Mount::Copy::None;
+  if (site.kind == FileKind::Folder && request_.stages && !site.has(Site::Uncopied) &&
+      !path.isRoot())
+    return Mount::Copy::Top;
+  layout_.uncopied.push_back(path);
+  return Mount::Copy::None;
+}
+
 bool MountPlanner::barsRunning(const Context& here) const {
   // Landlock's rule on a runnable `/tmp` reaches everything mounted beneath it.
   const unsigned runs = here.exists ? Site::RunDir : Site::RunDir | Site::RunFile;
-  return engine_ == Engine::Native && ((here.marks & Site::NoExec) != 0 ||
-                                       (here.underRunnableScratch && (here.marks & runs) == 0));
+  const bool can = engine_ == Engine::Native || (here.ownTree && request_.stages);
+  return can && ((here.marks & Site::NoExec) != 0 ||
+                 (here.underRunnableScratch && (here.marks & runs) == 0));
 }
 
 void MountPlanner::openSealed(const Path& path, const Context& above, Context& here) {
@@ -229,8 +323,23 @@ void MountPlanner::openSealed(const Path& path, const Context& above, Context& h
 }
 
 void MountPlanner::add(Mount mount, const Context& above) {
-  mount.makesPoint = above.surface == Surface::Sealed || above.surface == Surface::Scratch;
+  const bool kept = above.surface == Surface::Own && request_.state;
+  if (kept && (mount.kind == Kind::Link || mount.kind == Kind::Seed)) {
+    addPoint(mount.kind == Kind::Link ? OwnPoint::Kind::Link : OwnPoint::Kind::Seed, mount.at,
+             std::move(mount.text), above);
+    return;
+  }
+  if (kept)
+    addPoint(mount.folder ? OwnPoint::Kind::Folder : OwnPoint::Kind::File, mount.at, {}, above);
+  mount.makesPoint = !kept && above.surface != Surface::Proc && above.surface != Surface::Host;
   layout_.mounts.push_back(std::move(mount));
+}
+
+void MountPlanner::addPoint(OwnPoint::Kind kind, const Path& path, std::string text,
+                            const Context& above) {
+  const Mount& tree = *above.ownTree;
+  layout_.ownPoints.push_back(
+      {kind, Path() / (Path() / tree.text).name() / path.relativeTo(tree.at), std::move(text)});
 }
 
 void MountPlanner::supervise(Exclusion kind, const Path& path, const Context& above) {

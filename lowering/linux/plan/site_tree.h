@@ -20,7 +20,11 @@ struct Site {
     HiddenLink = 1U << 8U,    ///< A link on the way to a `Hidden` one.
     Shown = 1U << 9U,         ///< Has a `link` or a `systemMount`, or is where the command starts.
     Start = 1U << 10U,
-    Floor = 1U << 11U
+    Floor = 1U << 11U,
+    Copy = 1U << 12U,
+    Uncopied = 1U << 13U,
+    OwnFolder = 1U << 14U, ///< Is in the own home even if it leads to nothing.
+    Steady = 1U << 15U     ///< `Hidden`, and the host does not replace it, so a mask is enough.
   };
   static constexpr unsigned rights = Read | Write | RunDir | RunFile;
   static constexpr unsigned exclusions = Hidden | ReadOnly | NoExec | ExclusionLink;
@@ -29,6 +33,7 @@ struct Site {
   unsigned beneath = 0; ///< The marks of all descendants.
   std::optional<FileKind> kind;
   std::string link;
+  std::optional<std::string> seed;
   const Mount* systemMount = nullptr;
   std::map<std::string, Site, std::less<>> children;
 

@@ -176,7 +176,8 @@ bool Evaluator::permitsNetwork() const {
 HeldFields Evaluator::fields() const {
   const bool gpu = allows({"iokit-open", {}, {{"iokit-user-client-class", "AGXDeviceUserClient"}}});
   return {Held<NetField>::byRules(permitsNetwork()), Held<GpuField>::byRules(gpu),
-          Held<EditorField>::byEmbedder(), Held<ShellField>::byEmbedder()};
+          Held<HomeField>::byLauncher(), Held<EditorField>::byEmbedder(),
+          Held<ShellField>::byEmbedder()};
 }
 
 } // namespace ral::macos

@@ -80,7 +80,7 @@ public:
 
   HeldFields fields() const override {
     return {Held<NetField>::byRules(uncontained_ || token_.contains(internetClient)),
-            Held<GpuField>::never(), Held<EditorField>::byEmbedder(),
+            Held<GpuField>::never(), Held<HomeField>::byLauncher(), Held<EditorField>::byEmbedder(),
             Held<ShellField>::byEmbedder()};
   }
 

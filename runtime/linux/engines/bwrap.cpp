@@ -2,7 +2,9 @@
 #include "lowering/linux/plan/bwrap_arguments.h"
 #include "runtime/linux/engines/engine.h"
 #include "runtime/linux/inside/init.h"
+#include "runtime/linux/inside/staging.h"
 #include "runtime/linux/system/calls.h"
+#include "runtime/linux/system/user_namespace.h"
 
 #include <cerrno>
 #include <set>
@@ -72,6 +74,16 @@ private:
   std::vector<Descriptor> passed_;
 };
 
+/// Bubblewrap binds only what is mounted in the namespace that it starts in.
+void stageForBubblewrap(const Layout& layout, std::span<const int> trees) {
+  if (layout.staged.empty() && std::ranges::none_of(layout.mounts, &Mount::noExec))
+    return;
+  if (!enterOwnNamespaces())
+    failSystem("make a namespace for the sandbox's own home");
+  stage(layout, std::vector<Descriptor>(trees.begin(), trees.end()));
+  stageNoExec(layout);
+}
+
 [[noreturn]] void becomeBubblewrap(const EarlySetup& early, const FinalSetup& setup,
                                    const Path& bubblewrap, bool mountsProc, const Channel& inner) {
   closeAllExcept({inner.fd(), early.terminal, early.spawnRequests, early.recheckRequests},
@@ -95,13 +107,16 @@ private:
   const std::string selfFd = invocation.pass(std::move(self));
   const std::string program = mountsProc ? "/proc/self/fd/" + selfFd : "/proc/ralrun";
   Descriptor hostProc = openAt(AT_FDCWD, "/proc", O_PATH);
-  const BwrapSettings settings{early.offline, mountsProc, ownsProcKnobs(hostProc.get())};
+  const BwrapSettings settings{early.offline, mountsProc, ownsProcKnobs(hostProc.get()), true};
   for (const BwrapOption& option : bwrapOptions(setup.layout, settings)) {
     if (!mountsProc && option == BwrapOption{"--remount-ro", "/proc"})
       invocation.add({"--ro-bind-fd", selfFd, program});
     if (option[0] == "--ro-bind" && option[1] == "/dev/null") // A real file fails more plainly.
       invocation.add({"--perms", "0000", "--ro-bind-data", invocation.pass(memoryFile("mask", "")),
                       option[2]});
+    else if (option[0] == "--file")
+      invocation.add(
+          {"--perms", "0600", "--file", invocation.pass(memoryFile("seed", option[1])), option[2]});
     else if (option[0] == "--bind" || option[0] == "--ro-bind")
       invocation.bind(option, floor.contains(option[2]));
     else
@@ -158,7 +173,7 @@ Path findBubblewrap(const BoundPolicy& bound) {
 }
 
 Running startBwrap(const EarlySetup& early, const FinalSetup& setup, const Path& bubblewrap,
-                   bool mountsProc) {
+                   bool mountsProc, std::span<const int> trees) {
   auto [outer, inner] = Channel::pair();
   const Descriptor complaints = memoryFile("bwrap", "");
   Entry entry{early};
@@ -175,6 +190,7 @@ Running startBwrap(const EarlySetup& early, const FinalSetup& setup, const Path&
       // Bubblewrap outlives the command, and must not keep the caller's pipes open.
       for (int stream = 0; stream < 3; ++stream)
         check(dup2(complaints.get(), stream), "redirect bubblewrap's output");
+      stageForBubblewrap(setup.layout, trees);
       becomeBubblewrap(early, setup, bubblewrap, mountsProc, inner);
     } catch (const Error& error) {
       writeAll(STDERR_FILENO, error.what());

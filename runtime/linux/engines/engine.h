@@ -30,9 +30,9 @@ private:
 Running startNative(const EarlySetup& early, const Projection& projection);
 /// `tidyUp` is called, in another process, once all in the sandbox have ended.
 Running startLandlock(const EarlySetup& early, const std::function<void()>& tidyUp);
-/// Returns once the first process is running, or throws a `BwrapFailure`.
+/// Returns once the first process is running, or throws a `BwrapFailure`. `trees` are for `stage`.
 Running startBwrap(const EarlySetup& early, const FinalSetup& setup, const Path& bubblewrap,
-                   bool mountsProc);
+                   bool mountsProc, std::span<const int> trees = {});
 
 /// The bubblewrap on `PATH` or in `/usr/bin` that the confined command could not have put there.
 Path findBubblewrap(const BoundPolicy& bound);

@@ -1,6 +1,7 @@
 #include "runtime/linux/engines/engine.h"
 #include "runtime/linux/inside/init.h"
 #include "runtime/linux/system/calls.h"
+#include "runtime/linux/system/user_namespace.h"
 
 #include <cerrno>
 #include <csignal>
@@ -16,16 +17,6 @@ namespace {
   const int error = errno;
   throw Error("cannot " + action + ": " + std::strerror(error) + "\n  " +
               adviceOnUserNamespaces(error));
-}
-
-void writeSetting(const char* path, const std::string& text) {
-  const Descriptor file(open(path, O_WRONLY | O_CLOEXEC));
-  if (!file || !writeAll(file.get(), text))
-    failNamespaces("set up a user namespace");
-}
-
-std::string identityMap(unsigned id) {
-  return std::to_string(id) + ' ' + std::to_string(id) + " 1";
 }
 
 bool settingIs(const char* name, char value) {
@@ -50,9 +41,8 @@ Running startNative(const EarlySetup& early, const Projection& projection) {
   try {
     // Should the launcher die before this, the first process finds its channel closed.
     check(prctl(PR_SET_PDEATHSIG, SIGKILL), "tie the sandbox to its launcher");
-    writeSetting("/proc/self/setgroups", "deny");
-    writeSetting("/proc/self/uid_map", identityMap(user));
-    writeSetting("/proc/self/gid_map", identityMap(group));
+    if (!keepIds(user, group))
+      failNamespaces("set up a user namespace");
   } catch (const Error& error) {
     inner.send(Message::engineFailure(error));
     _exit(0);

@@ -102,7 +102,7 @@ void runConfined(const EarlySetup& early, Channel gate) {
       std::vector<int> streams = early.passed;
       streams.insert(streams.end(), {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO});
       enforceRuleset(streamGuard(streams, job.writable));
-      Execution execution(job.command, job.temporaryFolder);
+      Execution execution(job.command, job);
       early.signals.restore();
       execution.attempt();
       throw execution.failure();

@@ -9,13 +9,20 @@
 
 namespace ral {
 
-Execution::Execution(const Command& command, const std::string& temporaryFolder)
-    : command_(command), tmpdir_("TMPDIR=" + temporaryFolder),
+Execution::Execution(const Command& command, const Job& job)
+    : command_(command), tmpdir_("TMPDIR=" + job.temporaryFolder),
       arguments_(pointersTo(command.arguments)), shellArguments_(arguments_),
       environment_(pointersTo(command.environment)) {
   const auto setsTmpdir = [](const std::string& entry) { return entry.starts_with("TMPDIR="); };
-  if (!temporaryFolder.empty() && std::ranges::none_of(command.environment, setsTmpdir))
+  if (!job.temporaryFolder.empty() && std::ranges::none_of(command.environment, setsTmpdir))
     environment_.insert(environment_.end() - 1, tmpdir_.data());
+  for (const std::string& setting : job.settings) {
+    const std::string_view name(setting.data(), setting.find('=') + 1);
+    std::erase_if(environment_, [&](const char* entry) {
+      return entry && std::string_view(entry).starts_with(name);
+    });
+    environment_.insert(environment_.end() - 1, const_cast<char*>(setting.c_str()));
+  }
   shellArguments_.front() = const_cast<char*>(command.real.c_str());
   shellArguments_.insert(shellArguments_.begin(), const_cast<char*>("/bin/sh"));
 }

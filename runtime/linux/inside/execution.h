@@ -8,8 +8,8 @@ namespace ral {
 /// A command made ready for `exec`.
 class Execution {
 public:
-  /// `temporaryFolder`, unless it is empty, is the `TMPDIR` of a command that has none.
-  Execution(const Command& command, const std::string& temporaryFolder);
+  /// `job` adds its `settings`, and its `temporaryFolder` for a command that has no `TMPDIR`.
+  Execution(const Command& command, const Job& job);
   Execution(const Execution&) = delete;
   Execution& operator=(const Execution&) = delete;
 

@@ -1,5 +1,5 @@
 #include "runtime/linux/inside/file_systems.h"
-#include "runtime/linux/system/mount_calls.h"
+#include "runtime/linux/system/mounts.h"
 
 #include <sys/stat.h>
 
@@ -7,26 +7,6 @@ namespace ral {
 namespace {
 
 constexpr unsigned inert = MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV;
-
-/// Empty on failure.
-Descriptor newFileSystem(const char* type, unsigned attributes,
-                         std::initializer_list<std::pair<const char*, const char*>> options = {}) {
-  const Descriptor context(fsopen(type, FSOPEN_CLOEXEC));
-  if (!context)
-    return {};
-  for (const auto& [key, value] : options)
-    if (fsconfig(context.get(), FSCONFIG_SET_STRING, key, value, 0) != 0)
-      return {};
-  if (fsconfig(context.get(), FSCONFIG_CMD_CREATE, nullptr, nullptr, 0) != 0)
-    return {};
-  return Descriptor(fsmount(context.get(), FSMOUNT_CLOEXEC, attributes));
-}
-
-Descriptor newTmpfs(const char* mode) {
-  Descriptor tree = newFileSystem("tmpfs", inert, {{"mode", mode}});
-  check(tree.get(), "mount a tmpfs");
-  return tree;
-}
 
 Descriptor newProc() {
   // The kernel wants the same rule for access times as the host's /proc has.

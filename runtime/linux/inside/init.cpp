@@ -5,6 +5,7 @@
 #include "runtime/linux/inside/confined.h"
 #include "runtime/linux/inside/root_builder.h"
 #include "runtime/linux/inside/spare_programs.h"
+#include "runtime/linux/inside/staging.h"
 #include "runtime/linux/inside/stream_guard.h"
 #include "runtime/linux/supervisor/supervisor.h"
 #include "runtime/linux/system/capabilities.h"
@@ -103,8 +104,10 @@ private:
 
     if (native && supervises)
       inherited_.hostProc = openAt(AT_FDCWD, "/proc", O_PATH);
-    if (mounts_)
+    if (mounts_) {
+      stage(layout, homeHandles_);
       mounts_->build(layout);
+    }
     ruleset.addRules(layout);
     backstop.addRules(withheld);
     hasSpares_ = mounts_ && (layout.handledRights & landlock::execute) != 0;
@@ -131,7 +134,7 @@ private:
   }
 
   void receiveSetup() {
-    std::optional<FinalSetup> decided = launcher_.receive<FinalSetup>();
+    std::optional<FinalSetup> decided = launcher_.receive<FinalSetup>(&homeHandles_);
     if (!decided)
       throw Error("the launcher has given up");
     final_ = std::move(*decided);
@@ -279,6 +282,7 @@ private:
   Inheritance inherited_;
   Channel rechecks_;
   Channel gate_;
+  std::vector<Descriptor> homeHandles_; ///< They keep the own home in use to the very end.
   SignalQueue signals_;
   std::optional<RootBuilder> mounts_;
   std::optional<Supervisor> supervisor_;

@@ -92,6 +92,9 @@ void RootBuilder::apply(const Mount& mount) {
     check(symlinkat(mount.text.c_str(), root_.get(), beneathRoot(mount.at)), "show the link",
           mount.at.text());
     break;
+  case Kind::Seed:
+    seed(mount);
+    break;
   case Kind::Mask:
     mask(mount);
     break;
@@ -106,7 +109,7 @@ void RootBuilder::apply(const Mount& mount) {
     unsealed_.push_back(mount.at);
     break;
   case Kind::ScratchTree:
-    place(fresh_.scratchTree());
+    place(mount.own && mount.at.text() != "/tmp" ? newTmpfs("700") : fresh_.scratchTree());
     break;
   case Kind::Terminals:
     place(fresh_.terminals());
@@ -129,6 +132,13 @@ void RootBuilder::bind(const Mount& mount) {
     makePoint(mount.at, mount.devices && !mount.standard ? isFolder(file.get()) : mount.folder,
               0755);
   attach(copyOf(file.get(), attributesOf(mount), source), mount.at, mount.makesPoint);
+}
+
+void RootBuilder::seed(const Mount& mount) const {
+  const Descriptor file(
+      openat(root_.get(), beneathRoot(mount.at), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  if (!file || !writeAll(file.get(), mount.text))
+    failSystem("write", mount.at.text());
 }
 
 void RootBuilder::mask(const Mount& mount) {

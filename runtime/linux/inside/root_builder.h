@@ -27,6 +27,7 @@ private:
   std::vector<const Mount*> makeRoot(const Layout& layout);
   void apply(const Mount& mount);
   void bind(const Mount& mount);
+  void seed(const Mount& mount) const;
   void mask(const Mount& mount);
   void mountProc(const Mount& mount);
   void makePoint(const Path& path, bool folder, mode_t mode) const;

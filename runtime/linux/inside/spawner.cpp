@@ -75,7 +75,7 @@ private:
     if (!command)
       return true;
 
-    Birth birth{Execution(*command, job_.temporaryFolder), std::span(descriptors).subspan(1)};
+    Birth birth{Execution(*command, job_), std::span(descriptors).subspan(1)};
     alignas(16) char stack[32768];
     try {
       const int streams[] = {descriptors[1].get(), descriptors[2].get(), descriptors[3].get()};

@@ -44,6 +44,7 @@ struct EarlySetup {
 struct Job {
   Task task = Task::Execute;
   Command command;
+  std::vector<std::string> settings; ///< NAME=VALUE, in place of what a command has.
   std::string temporaryFolder; ///< For `TMPDIR`, where the command has none that it can write.
   std::string traps;           ///< The supervisor's seccomp program; empty if there is none.
   std::vector<Path> writable;  ///< For `streamGuard`; the first process fills it in.
@@ -151,7 +152,8 @@ template <class Wire>
 void transfer(Wire& wire, Mount& mount) {
   wire.bounded(mount.kind, Mount::Kind::Bind);
   wire(mount.at, mount.text, mount.folder, mount.makesPoint, mount.writable, mount.noExec,
-       mount.devices, mount.standard, mount.floor);
+       mount.devices, mount.standard, mount.floor, mount.own);
+  wire.bounded(mount.copy, Mount::Copy::Within);
 }
 
 template <class Wire>
@@ -165,13 +167,13 @@ void transfer(Wire& wire, EarlySetup& early) {
 template <class Wire>
 void transfer(Wire& wire, Job& job) {
   wire.bounded(job.task, Task::Probe);
-  wire(job.command, job.temporaryFolder, job.traps, job.writable);
+  wire(job.command, job.settings, job.temporaryFolder, job.traps, job.writable);
 }
 
 template <class Wire>
 void transfer(Wire& wire, FinalSetup& setup) {
   Layout& layout = setup.layout;
-  wire(layout.mounts, layout.supervision, layout.creatable, layout.handledRights,
+  wire(layout.mounts, layout.staged, layout.supervision, layout.creatable, layout.handledRights,
        layout.landlockRules, layout.unruled);
   wire(setup.job, setup.reports, setup.takesTerminal);
 }

@@ -109,7 +109,8 @@ void Follower::listNames() {
   std::map<Path, const Mount*> mounts;
   for (const Mount& mount : layout_.mounts) {
     mounts[mount.at] = &mount;
-    if (mount.kind != Mount::Kind::Bind && (mount.kind != Mount::Kind::Mask || needsMasks))
+    if (mount.own || mount.copy != Mount::Copy::None ||
+        (mount.kind != Mount::Kind::Bind && (mount.kind != Mount::Kind::Mask || needsMasks)))
       guard(mount.at);
     else if (mount.kind == Mount::Kind::Bind && mount.text.empty() && !mount.devices &&
              !isKernels(mount.at))

@@ -69,13 +69,13 @@ std::optional<Message> Monitor::receive() {
   return std::nullopt;
 }
 
-void Monitor::start(const FinalSetup& setup, Listener listener) {
+void Monitor::start(const FinalSetup& setup, std::span<const int> descriptors, Listener listener) {
   listener_ = std::move(listener);
   follower_.emplace(setup.layout, running_.channel);
   if (setup.job.task == Task::Serve)
     caller_ = Descriptor(check(syscall(SYS_pidfd_open, getppid(), 0), "watch the caller"));
 
-  if (!running_.channel.send(setup))
+  if (!running_.channel.send(setup, descriptors))
     shutdown(running_.channel.fd(), SHUT_WR); // Its reason, if it has failed, is read below.
   for (std::optional<Message> message; !message || message->kind != Kind::Started;)
     message = receive();

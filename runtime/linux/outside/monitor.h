@@ -19,7 +19,7 @@ public:
   ~Monitor();
 
   /// Throws an `Error` unless the command is known to have started. Signals wait until then.
-  void start(const FinalSetup& setup, Listener listener);
+  void start(const FinalSetup& setup, std::span<const int> descriptors, Listener listener);
   /// The command's wait status, once everything in the sandbox has ended.
   int awaitExit();
 

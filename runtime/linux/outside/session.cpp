@@ -1,5 +1,7 @@
 #include "runtime/linux/outside/session.h"
 
+#include "ir/policy/anchors.h"
+#include "lowering/linux/plan/own_mounts.h"
 #include "lowering/linux/plan/supervision_planner.h"
 #include "lowering/linux/plan/system_mounts.h"
 #include "lowering/linux/plan/traps.h"
@@ -88,6 +90,11 @@ void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, Ru
   if (const std::optional<Mount> terminal = console(bound))
     request_.extras.push_back(*terminal);
 
+  const Policy& policy = bound.policy();
+  if (request_.state || homeKindOf(policy) != HomeField::Kind::Host ||
+      std::ranges::any_of(policy.rules, &Rule::copy))
+    home_.emplace(bound, std::exchange(request_.state, {}), request_);
+
   if (choice_ == Engine::Landlock) {
     prepare(Engine::Landlock);
     monitor_.emplace(startLandlock(early_, [this] { scratch_.reset(); }), terminal_);
@@ -124,7 +131,9 @@ void Session::prepare(Engine engine) {
   early_.engine = request_.engine = engine;
   if (!early_.confines)
     return;
-  final_.layout = layOut(*bound_, plan_, request_);
+  do
+    final_.layout = layOut(*bound_, plan_, request_);
+  while (home_ && engine != Engine::Landlock && !home_->prepare(final_.layout, request_));
   const std::vector<seccomp::Filter> traps =
       trapsOf(final_.layout.supervision, final_.reports, liveArch());
   final_.job.traps = traps.empty() ? "" : seccomp::assemble(liveArch(), traps);
@@ -133,22 +142,41 @@ void Session::prepare(Engine engine) {
   if (!early_.restrictsFs)
     return;
 
-  if (engine != Engine::Landlock) {
-    final_.job.temporaryFolder = writableTemporaryFolder(*bound_, final_.layout);
+  if (engine == Engine::Landlock) {
+    prepareWithoutMounts();
     return;
   }
+  final_.job.temporaryFolder = writableTemporaryFolder(*bound_, final_.layout);
+  if (homeKindOf(bound_->policy()) != HomeField::Kind::Host && !homeOf(bound_->resolver().files()))
+    final_.job.settings = {"HOME=" + ownHomePath(bound_->policy()).text()};
+}
+
+void Session::prepareWithoutMounts() {
   allowStreams(final_.layout, early_.passed);
-  const Path& folder = scratch_.emplace().path();
+  std::vector<Path> folders;
+  if (!request_.state)
+    folders = {scratch_.emplace().path()};
+  if (homeKindOf(bound_->policy()) != HomeField::Kind::Host) {
+    const Path state = home_->prepareWithoutMounts(request_.state ? Path() : folders.front());
+    folders = {state / "tmp", state / "home"};
+    final_.job.settings = variablesFor(state, Target::Linux);
+  }
   const bool runs = (bound_->privateScratch() & Grant::RunDir) != 0;
-  final_.layout.landlockRules.push_back(
-      {folder, landlock::reading | landlock::writing | (runs ? landlock::execute : 0)});
-  setFree(final_.layout.supervision, folder);
-  final_.job.temporaryFolder = folder.text();
+  for (const Path& folder : folders) {
+    final_.layout.landlockRules.push_back(
+        {folder, landlock::reading | landlock::writing | (runs ? landlock::execute : 0)});
+    setFree(final_.layout.supervision, folder);
+  }
+  final_.job.temporaryFolder = folders.front().text();
+}
+
+std::vector<int> Session::homeHandles() const {
+  return home_ ? home_->descriptors() : std::vector<int>();
 }
 
 void Session::run() {
   try {
-    monitor_->start(final_, [this](const Attempt& attempt) {
+    monitor_->start(final_, homeHandles(), [this](const Attempt& attempt) {
       if (report_)
         report_->consider(attempt);
     });
@@ -156,6 +184,8 @@ void Session::run() {
     monitor_.reset();
     throw;
   }
+  if (home_)
+    home_->finishSetUp();
   if (final_.takesTerminal)
     terminal_.noteLent();
   // The library learns that the sandbox has ended when the last copy of these closes.
@@ -171,7 +201,8 @@ void Session::runBubblewrap() {
   for (int attempt = 1;; ++attempt) {
     prepare(Engine::Bwrap);
     try {
-      monitor_.emplace(startBwrap(early_, final_, bubblewrap, mountsProc), terminal_);
+      monitor_.emplace(startBwrap(early_, final_, bubblewrap, mountsProc, homeHandles()),
+                       terminal_);
       run();
       return;
     } catch (const BwrapFailure& failure) {

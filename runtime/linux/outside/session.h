@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/linux/outside/environment.h"
+#include "runtime/linux/outside/home/own_home.h"
 #include "runtime/linux/outside/monitor.h"
 #include "runtime/linux/outside/run_report.h"
 
@@ -24,6 +25,8 @@ public:
 
 private:
   void prepare(Engine engine);
+  void prepareWithoutMounts();
+  std::vector<int> homeHandles() const;
   void run();
   void runNative();
   void runBubblewrap();
@@ -38,6 +41,7 @@ private:
   RunReport* report_ = nullptr;
   Terminal terminal_;
   std::optional<ScratchFolder> scratch_;
+  std::optional<OwnHome> home_;
   std::optional<Monitor> monitor_;
 };
 

@@ -16,6 +16,25 @@ bool isMountRoot(int file) {
          (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
 }
 
+Descriptor newFileSystem(const char* type, unsigned attributes,
+                         std::initializer_list<std::pair<const char*, const char*>> options) {
+  const Descriptor context(fsopen(type, FSOPEN_CLOEXEC));
+  if (!context)
+    return {};
+  for (const auto& [key, value] : options)
+    if (fsconfig(context.get(), FSCONFIG_SET_STRING, key, value, 0) != 0)
+      return {};
+  if (fsconfig(context.get(), FSCONFIG_CMD_CREATE, nullptr, nullptr, 0) != 0)
+    return {};
+  return Descriptor(fsmount(context.get(), FSMOUNT_CLOEXEC, attributes));
+}
+
+Descriptor newTmpfs(const char* mode) {
+  Descriptor tree = newFileSystem("tmpfs", MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV, {{"mode", mode}});
+  check(tree.get(), "mount a tmpfs");
+  return tree;
+}
+
 void restrictMounts(int tree, std::uint64_t attributes, const Path& subject) {
   mount_attr change{.attr_set = attributes, .propagation = MS_PRIVATE};
   check(mount_setattr(tree, "", AT_EMPTY_PATH | AT_RECURSIVE, &change, sizeof change),

@@ -9,6 +9,11 @@ namespace ral {
 std::uint64_t attributesOf(const Mount& mount);
 bool isMountRoot(int file);
 
+/// Detached, and empty on failure.
+Descriptor newFileSystem(const char* type, unsigned attributes,
+                         std::initializer_list<std::pair<const char*, const char*>> options = {});
+Descriptor newTmpfs(const char* mode);
+
 // Each of these throws an `Error` that names `subject`.
 
 /// Adds `attributes` to a tree of mounts, and makes them private: what the host mounts later stays

@@ -1,0 +1,217 @@
+#include "lowering/binding/own_home.h"
+
+#include "ir/base/text.h"
+#include "ir/policy/anchors.h"
+
+#include <algorithm>
+
+namespace ral {
+namespace {
+
+constexpr std::string_view projectKeyword = "project ";
+constexpr std::size_t longestStem = 32;
+constexpr std::size_t largestSeed = 1 << 22;
+
+/// One line, whatever `value` holds.
+std::string lineOf(std::string_view keyword, std::string_view value) {
+  std::string line(keyword);
+  for (const char byte : value)
+    line += byte == '\n' ? "\\n" : byte == '\\' ? "\\\\" : std::string(1, byte);
+  return line + '\n';
+}
+
+void keepOutermost(std::vector<Path>& places) {
+  std::ranges::sort(places);
+  std::vector<Path> outermost;
+  for (Path& place : places)
+    if (outermost.empty() || !outermost.back().contains(place))
+      outermost.push_back(std::move(place));
+  places = std::move(outermost);
+}
+
+/// Nothing if `place` is not in the host's home.
+std::optional<Path> withinHome(const Policy& policy, const Path& place) {
+  for (const XdgFolder& folder : xdgFolders)
+    if (const Path& anchor = policy.anchors[folder.anchor];
+        !anchor.isRoot() && anchor.contains(place))
+      return Path() / "home" / folder.underHome / place.relativeTo(anchor);
+  const Path& home = policy.anchors[Anchor::Home];
+  if (home.isRoot() || home == place || !home.contains(place))
+    return std::nullopt;
+  return Path() / "home" / place.relativeTo(home);
+}
+
+std::vector<Path> linkedPlaces(const BoundPolicy& bound) {
+  const Policy& policy = bound.policy();
+  const std::vector<Path> copies = copiedPlaces(bound);
+  std::vector<Path> places;
+  const auto consider = [&](const Path& place) {
+    if (!withinHome(policy, place))
+      return;
+    const Resolution found = bound.resolver().resolve(place);
+    if (found.status.kind != FileKind::Absent &&
+        bound.judge().permits(Operation::Read, found.real) &&
+        (bound.judge().permits(Operation::Write, found.real) ||
+         std::ranges::none_of(copies, [&](const Path& copy) { return copy.contains(found.real); })))
+      places.push_back(place);
+  };
+  for (const Grant& grant : bound.grants())
+    consider(grant.path);
+  for (const FrozenLink& frozen : policy.links)
+    consider(frozen.link.at);
+  if (const Path& home = policy.anchors[Anchor::Home]; bound.judge().permits(Operation::Read, home))
+    for (const FolderEntry& entry :
+         bound.resolver().files().list(home).value_or(std::vector<FolderEntry>{}))
+      consider(home / entry.name);
+  keepOutermost(places);
+  return places;
+}
+
+} // namespace
+
+HomeField::Kind homeKindOf(const Policy& policy) {
+  return policy.restrictsFs ? policy.field<HomeField>().kind : HomeField::Kind::Host;
+}
+
+std::optional<Path> stateRootOf(const Policy& policy, Resolver& resolver) {
+  const XdgFolder& state = *xdgFolderOf(Anchor::XdgState);
+  const Path& home = policy.anchors[Anchor::Home];
+  if (const std::optional<Path> named = pathVariable(resolver.files(), state.variable))
+    return resolver.resolve(*named / "ralc").real;
+  if (home.isRoot() || resolver.resolve(home).status.kind != FileKind::Folder)
+    return std::nullopt;
+  return resolver.resolve(home / state.underHome / "ralc").real;
+}
+
+StateLabel homeLabelOf(const Policy& policy) {
+  const Path& project = policy.anchors[Anchor::Cwd];
+  std::string about = std::string(homeFormat) + lineOf(projectKeyword, project.text());
+  for (const Layer& layer : policy.layers)
+    for (const std::string& source : layer.madeFrom)
+      about += lineOf(layer.role == LayerRole::Restriction ? "restrict "
+                      : &source == &layer.madeFrom.front() ? "base "
+                                                           : "extend ",
+                      source);
+  return {storedName(project, about), about};
+}
+
+std::optional<Path> projectOf(std::string_view about) {
+  for (const std::string_view line : split(about, '\n')) {
+    if (!line.starts_with(projectKeyword))
+      continue;
+    std::string text;
+    for (std::size_t at = projectKeyword.size(); at < line.size(); ++at) {
+      const bool escaped = line[at] == '\\' && at + 1 < line.size();
+      text += escaped && line[++at] == 'n' ? '\n' : line[at];
+    }
+    return Path::fromNormal(text);
+  }
+  return std::nullopt;
+}
+
+std::string storedName(const Path& place, std::string_view identity) {
+  std::string name;
+  for (const char byte : place.name().substr(0, longestStem)) {
+    const bool plain = (byte >= '0' && byte <= '9') || (byte >= 'a' && byte <= 'z') ||
+                       (byte >= 'A' && byte <= 'Z');
+    name += plain ? byte : '_';
+  }
+  std::uint64_t hash = 0xCBF29CE484222325; // FNV-1a.
+  for (const char byte : identity)
+    hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  name += '-';
+  for (unsigned shift = 64; shift > 0; shift -= 4)
+    name += "0123456789abcdef"[hash >> (shift - 4) & 15U];
+  return name;
+}
+
+std::vector<Path> copiedPlaces(const BoundPolicy& bound) {
+  std::vector<Path> places;
+  PathTree<bool> copied;
+  const auto consider = [&](const Path& place) {
+    if (bound.judge().permits(Operation::Read, place))
+      places.push_back(place);
+  };
+  bool any = false;
+  for (const Rule& rule : bound.policy().rules) {
+    if (rule.copy) {
+      any = copied[rule.path] = true;
+      consider(rule.path);
+    }
+  }
+  // A restriction may leave only a part of one.
+  if (any)
+    for (const Grant& grant : bound.grants())
+      copied.walk(grant.path, [&](bool here, bool itself) {
+        if (here && !itself)
+          consider(grant.path);
+      });
+  keepOutermost(places);
+  return places;
+}
+
+std::vector<Seed> seedsOf(const BoundPolicy& bound) {
+  const Policy& policy = bound.policy();
+  const FileSystem& files = bound.resolver().files();
+  std::vector<Seed> seeds;
+  for (const Path& place : copiedPlaces(bound)) {
+    if (const Resolution found = bound.resolver().resolve(place);
+        found.status.kind == FileKind::File && !found.status.executable && found.links.empty() &&
+        !bound.judge().permits(Operation::Write, place))
+      if (std::string text = files.head(place, largestSeed); text.size() < largestSeed)
+        seeds.push_back({place, std::move(text)});
+  }
+  // pnpm would take the project's mount for another volume, and put a store in the project.
+  const Path& settings = policy.anchors[Anchor::XdgConfig];
+  if (const Path& data = policy.anchors[Anchor::XdgData];
+      policy.target == Target::Linux && !settings.isRoot() && !data.isRoot())
+    seeds.push_back({settings / "pnpm/rc", "store-dir=" + (data / "pnpm/store").text() + '\n'});
+  return seeds;
+}
+
+std::vector<OwnPoint> firstPoints() {
+  std::vector<OwnPoint> points{{.place = Path() / "tmp"}};
+  for (const XdgFolder& folder : xdgFolders)
+    points.push_back({.place = Path() / "home" / folder.underHome});
+  return points;
+}
+
+std::vector<std::string> variablesFor(const Path& state, Target target) {
+  std::vector<std::string> variables;
+  const auto set = [&](const std::string& name, const Path& folder) {
+    variables.push_back(name + '=' + folder.native(target));
+  };
+  const Path home = state / "home";
+  set(homeVariable(target), home);
+  set(tempdirVariable(target), state / "tmp");
+  for (const XdgFolder& folder : xdgFolders)
+    set(folder.variable, home / folder.underHome);
+  if (target == Target::Windows) {
+    set("HOME", home);
+    set("TMP", state / "tmp");
+    set("APPDATA", home / "AppData/Roaming");
+  }
+  // The JVM takes its home from the user database.
+  const char quote = home.text().find('"') == std::string::npos ? '"' : '\'';
+  variables.push_back(std::string("JAVA_TOOL_OPTIONS=-Duser.home=") + quote + home.native(target) +
+                      quote);
+  return variables;
+}
+
+std::vector<OwnPoint> pointsWithoutMounts(const BoundPolicy& bound) {
+  std::vector<OwnPoint> points;
+  const auto add = [&](OwnPoint::Kind kind, const Path& at, std::string text) {
+    const std::optional<Path> place = withinHome(bound.policy(), at);
+    if (place && std::ranges::none_of(points, [&](const OwnPoint& earlier) {
+          return earlier.place.contains(*place) || place->contains(earlier.place);
+        }))
+      points.push_back({kind, *place, std::move(text)});
+  };
+  for (const Path& place : linkedPlaces(bound))
+    add(OwnPoint::Kind::Link, place, place.native(bound.policy().target));
+  for (Seed& seed : seedsOf(bound))
+    add(OwnPoint::Kind::Seed, seed.at, std::move(seed.text));
+  return points;
+}
+
+} // namespace ral
