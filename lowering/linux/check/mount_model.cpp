@@ -48,11 +48,13 @@ bool MountModel::readNative(const Line& line) {
     bind(line.back(), line[2],
          {has("rw") ? Shows::Writable : Shows::ReadOnly, has("noexec"), has("dev"),
           word == "create"});
+  } else if (word == "copy" && line.size() == 3) { // No change there reaches the host.
+    mount(line[2], {Shows::ReadOnly, has("noexec")});
   } else if (word == "mask" || word == "tmpfs" || word == "proc" || word == "devpts") {
     mount(line.back(),
           {.system = word != "mask" && (word != "tmpfs" || has("rw") || line.back() == "/dev")});
   } else {
-    return word == "folder" || word == "link";
+    return word == "folder" || word == "link" || word == "seed";
   }
   return true;
 }
@@ -71,15 +73,19 @@ bool MountModel::readBwrap(const Line& line) {
     bind(line[1], line[2], {.shows = isGpu ? Shows::ReadOnly : Shows::Writable, .devices = true});
   } else if (option == "--tmpfs" || option == "--dev" || option == "--proc" ||
              option == "--perms") {
-    const bool scratch = option == "--perms" && line.size() > 1 && line[1] == "1777";
+    const bool scratch =
+        option == "--perms" && line.size() > 1 && (line[1] == "1777" || line[1] == "0700");
     mount(line.back(), {.system = scratch || option == "--dev" || option == "--proc"});
+  } else if (option == "--tmp-overlay") {
+    mount(line.back(), {Shows::ReadOnly});
   } else if (option == "--remount-ro") {
     Shows& shows = points_[pathOfWord(line.back())].view.shows;
     shows = std::min(shows, Shows::ReadOnly);
   } else if (option.starts_with("--unshare-")) {
     unshare(option == "--unshare-net");
   } else {
-    return option == "--dir" || option == "--symlink" || option == "--cap-drop";
+    return option == "--dir" || option == "--symlink" || option == "--cap-drop" ||
+           option == "--overlay-src";
   }
   return true;
 }

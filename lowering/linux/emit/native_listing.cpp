@@ -28,6 +28,8 @@ Line lineOf(const Mount& mount) {
     return {"folder", at};
   case Kind::Link:
     return {"link", at, mount.text};
+  case Kind::Seed:
+    return {"seed", mount.at.text()};
   case Kind::Mask:
     return {"mask", at};
   case Kind::SealedTree:
@@ -39,6 +41,8 @@ Line lineOf(const Mount& mount) {
   case Kind::Proc:
     return {"proc", at};
   case Kind::Bind:
+    if (mount.copy != Mount::Copy::None)
+      return {"copy", accessOf(mount), mount.at.text()};
     break;
   }
   return mount.text.empty() ? Line{"bind", accessOf(mount), at}
