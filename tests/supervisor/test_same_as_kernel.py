@@ -56,6 +56,7 @@ class Comparison(SandboxTest):
             check(libc.prctl(PR_SET_SECUREBITS, SECBIT_NOROOT, 0, 0, 0))
 
     def play(self, command, enter, furnish):
+        self.project.chmod(0o755)
         self.write("kept/secret", "secret")
         furnish()
         terminal, device = os.openpty()

@@ -3,6 +3,7 @@
 #include "runtime/linux/supervisor/loose_spelling.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ral {
 namespace {

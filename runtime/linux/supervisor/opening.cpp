@@ -73,6 +73,8 @@ private:
   }
 
   Outcome attempt() {
+    if (walk_.file() && S_ISLNK(identityAt(walk_.file().get()).mode)) // A handle on a link.
+      return Answer::failing(has(O_DIRECTORY) ? ENOTDIR : ELOOP);
     const Standing standing = walk_.standing();
     if (standing.hidden || walk_.isOutside())
       return Answer::failing(EACCES);

@@ -3,10 +3,12 @@
 #include "runtime/linux/supervisor/real_path.h"
 #include "runtime/linux/system/capabilities.h"
 
+#include <algorithm>
 #include <fcntl.h>
 #include <linux/openat2.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utility>
 
 namespace ral {
 namespace {
@@ -118,6 +120,11 @@ bool Walk::cross(Descriptor folder, const std::string& name, const std::string& 
     start_ = std::move(folder);
     text_ = target + rest;
   }
+  // The kernel limits the name asked for and each link's text, but not the two together.
+  text_.erase(
+      std::ranges::unique(text_, [](char one, char next) { return one == '/' && next == '/'; })
+          .begin(),
+      text_.end());
   return arrive();
 }
 

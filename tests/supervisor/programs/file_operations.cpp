@@ -377,7 +377,10 @@ private:
         call("bind", SYS_bind, {{server, "socket"}, pointer(&address, name), size}) == 0) {
       socklen_t length = sizeof address;
       getsockname(server, reinterpret_cast<sockaddr*>(&address), &length);
-      log_ += std::string("bound ") + address.sun_path + "\n";
+      // Through a link into /proc, a socket learns only its last name.
+      const bool direct =
+          name.find('/', name.starts_with(top_) ? top_.size() + 1 : 2) == std::string::npos;
+      log_ += std::string("bound ") + (direct ? address.sun_path : "") + "\n";
     }
     close(server);
   }
