@@ -46,6 +46,15 @@ class Allowances(Replacing):
                 self.assertEqual(notes.read_text(), "from inside")
             self.assertFails(EXCLUDED, box.touch, "beside")
 
+    def test_a_write_straight_after_a_save_is_never_lost(self):
+        file = self.write("log")
+        for read in ([], ["."]):
+            with self.sandbox(read=read, write=["log"]) as box:
+                for turn in range(25):
+                    self.save("log", "")
+                    box.write("log", str(turn))
+                    self.assertEqual(file.read_text(), str(turn))
+
     def test_a_folder_that_is_removed_and_made_again(self):
         for read in ([], ["."]):
             self.write("build/mark", "first")
@@ -79,7 +88,7 @@ class Allowances(Replacing):
         self.assertFails(EXCLUDED, box.write, "config")
         self.assertEqual(list(box.list(".")), ["config"])
 
-    def test_a_removed_file_takes_no_more_writes(self):
+    def test_a_write_to_a_removed_file_makes_it_again(self):
         # In the sandbox's own /tmp, the command could make a file of that name.
         scratch = Path(self.enterContext(tempfile.NamedTemporaryFile(dir="/tmp")).name)
         for notes, error in ((self.project / "notes", errno.ENOENT), (scratch, errno.EACCES)):
@@ -89,7 +98,8 @@ class Allowances(Replacing):
             box.write(notes)
             notes.unlink()
             self.assertComesToRead(box, notes, error)
-            self.assertFails(UNSEEN, box.write, notes)
+            box.write(notes, "made again")
+        self.assertEqual(notes.read_text(), "made again")
             self.save(notes, "back")
             self.assertComesToRead(box, notes, "back")
 

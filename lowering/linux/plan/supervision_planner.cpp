@@ -89,7 +89,9 @@ void planSupervision(SiteTree& tree, const BoundPolicy& bound, const LayoutReque
       supervision.raiseTo(Level::Opens);
     supervision.trapsRuns |= name.kind == Kind::NoExec;
   }
-  if (!layout.creatable.empty())
+  // Only the launcher can make an allowance, and a write must never reach a file that was replaced.
+  const auto isWrittenFile = [](const Mount& mount) { return mount.writable && !mount.folder; };
+  if (!layout.creatable.empty() || std::ranges::any_of(layout.mounts, isWrittenFile))
     supervision.raiseTo(Level::Writes);
   supervision.trapsRuns |= supervision.level == Level::Opens || !supervision.vetoes.empty();
   if (supervision.actsForCommand() && !setFree(supervision, Path() / "dev"))

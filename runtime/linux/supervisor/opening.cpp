@@ -116,7 +116,7 @@ private:
       return Answer::proceeding();
     const bool allowance =
         S_ISREG(status.stx_mode) && (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
-    if (allowance && writes() && !request_.station.allowances.refresh(walk_.path()))
+    if (S_ISREG(status.stx_mode) && writes() && !request_.station.allowances.refresh(walk_.path()))
       return has(O_CREAT) ? makeAllowance() : Answer::failing(ENOENT);
 
     const std::uint64_t flags = how_.flags & ~(O_TRUNC | (mayCreate ? 0 : O_CREAT));
