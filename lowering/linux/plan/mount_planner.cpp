@@ -250,6 +250,10 @@ bool MountPlanner::placeSnapshot(Site& site, const Path& path, const Context& ab
       !tree_.addEntries(site, path, snapshotLimit(engine_)))
     return false;
   layout_.snapshots.push_back(path);
+  if (above.writable)
+    supervise(Exclusion::ReadOnly, path, above);
+  if (site.has(Site::NoExec))
+    supervise(Exclusion::NoExec, path, above);
   openSealed(path, above, here);
   here.snapshot = true;
   visitChildren(site, path, here);
