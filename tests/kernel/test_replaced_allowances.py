@@ -99,7 +99,7 @@ class Allowances(Replacing):
             notes.unlink()
             self.assertComesToRead(box, notes, error)
             box.write(notes, "made again")
-        self.assertEqual(notes.read_text(), "made again")
+            self.assertEqual(notes.read_text(), "made again")
             self.save(notes, "back")
             self.assertComesToRead(box, notes, "back")
 
