@@ -88,7 +88,7 @@ class Allowances(Replacing):
         self.assertFails(EXCLUDED, box.write, "config")
         self.assertEqual(list(box.list(".")), ["config"])
 
-    def test_a_write_to_a_removed_file_makes_it_again(self):
+    def test_a_write_to_a_removed_file_makes_it_again_or_fails(self):
         # In the sandbox's own /tmp, the command could make a file of that name.
         scratch = Path(self.enterContext(tempfile.NamedTemporaryFile(dir="/tmp")).name)
         for notes, error in ((self.project / "notes", errno.ENOENT), (scratch, errno.EACCES)):
@@ -98,8 +98,11 @@ class Allowances(Replacing):
             box.write(notes)
             notes.unlink()
             self.assertComesToRead(box, notes, error)
-            box.write(notes, "made again")
-            self.assertEqual(notes.read_text(), "made again")
+            if notes == scratch:
+                self.assertFails(UNSEEN, box.write, notes)
+            else:
+                box.write(notes, "made again")
+                self.assertEqual(notes.read_text(), "made again")
             self.save(notes, "back")
             self.assertComesToRead(box, notes, "back")
 
