@@ -13,9 +13,9 @@ namespace {
 using Kind = TomlNode::Kind;
 
 constexpr std::array<std::string_view, 3> manifestKeys{"golden", "hosts", "profile"};
-constexpr std::array<std::string_view, 12> profileKeys{
-    "base",    "extend", "restrict",    "credentials", "self",  "scratch",
-    "targets", "arch",   "relocatable", "allow-home",  "hosts", "expect"};
+constexpr std::array<std::string_view, 13> profileKeys{
+    "base", "extend",      "restrict",   "credentials", "self",  "scratch", "targets",
+    "arch", "relocatable", "allow-home", "unguarded",   "hosts", "expect"};
 constexpr std::array<std::string_view, 2> expectKeys{"allowed", "refused"};
 
 template <typename Enum, std::size_t Size>
@@ -81,6 +81,7 @@ private:
             .arch = toml_.arch(table),
             .relocatable = toml_.flag(table, "relocatable"),
             .allowHome = toml_.flag(table, "allow-home"),
+            .unguarded = toml_.flag(table, "unguarded"),
             .hosts = hosts(table),
             .expectations = expectations(table)};
   }

@@ -38,6 +38,7 @@ struct Profile {
   std::shared_ptr<const SourceFile> file;
   std::optional<FsField> fs;
   std::optional<ExecField> exec;
+  bool guardsProject = false;
   Fields fields; ///< Their origins have lines, but no source yet.
 };
 

@@ -9,7 +9,7 @@ constexpr Operation operationOf(RuleKind kind) {
   if (kind == RuleKind::Read || kind == RuleKind::Floor || kind == RuleKind::Deny ||
       kind == RuleKind::DenyMatch)
     return Operation::Read;
-  if (kind == RuleKind::Write || kind == RuleKind::DenyWrite || kind == RuleKind::DenyWriteMatch)
+  if (kind == RuleKind::Write || stopsOnlyWriting(kind))
     return Operation::Write;
   return Operation::Run;
 }

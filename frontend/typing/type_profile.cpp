@@ -31,6 +31,8 @@ public:
         profile.fs = fs(field);
       else if (key == "exec")
         profile.exec = exec(field);
+      else if (key == "guard")
+        profile.guardsProject = guard(ProfileValue(key, field, options_, reporter_));
       else
         otherField(key, field, profile.fields);
     }
@@ -39,7 +41,7 @@ public:
 
 private:
   void otherField(std::string_view key, const Record::Field& field, Fields& fields) {
-    std::vector<std::string_view> keys{"fs", "exec"};
+    std::vector<std::string_view> keys{"fs", "exec", "guard"};
     fields.forEach([&]<class F>(F& value) {
       keys.push_back(F::key);
       if (key == F::key)
@@ -47,6 +49,12 @@ private:
     });
     if (std::ranges::find(keys, key) == keys.end())
       reporter_.unknown(Code::UnknownField, field.key, "field", key, keys);
+  }
+
+  static bool guard(const WrittenValue& value) {
+    constexpr std::array<std::string_view, 1> known{"project"};
+    value.notInRal("pass a built-in base as --restrict, or list the files under 'deny'");
+    return value.tag(known).has_value();
   }
 
   FsField fs(const Record::Field& axis) {

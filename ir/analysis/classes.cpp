@@ -77,9 +77,12 @@ void addRespellings(std::vector<Path>& mentioned, Fold fold) {
 
 std::vector<Path> mentionedPaths(const Policy& policy) {
   std::vector<Path> paths;
-  for (const Rule& rule : policy.rules)
+  for (const Rule& rule : policy.rules) {
     if (!isName(rule.kind))
       paths.push_back(rule.path);
+    if (rule.kind == RuleKind::GuardGitdir) // These two stand for all that it holds.
+      paths.insert(paths.end(), {rule.path / "config", rule.path / "hooks"});
+  }
   return paths;
 }
 

@@ -55,6 +55,8 @@ void collect(const Rule& rule, LayerScopes& layer) {
     break;
   case RuleKind::RunName:
   case RuleKind::Floor:
+  case RuleKind::GuardGit: // No scope describes these two, and they leave the grants as they are.
+  case RuleKind::GuardGitdir:
     break;
   }
 }

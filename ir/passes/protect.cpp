@@ -1,6 +1,7 @@
 #include "ir/passes/protect.h"
 
 #include "ir/base/text.h"
+#include "ir/policy/project_files.h"
 #include "ir/policy/spelling.h"
 
 #include <algorithm>
@@ -18,9 +19,11 @@ public:
   void beginLayer(LayerRole role) { pending_ = role; }
   void exclude(RuleKind kind, const Path& path, std::string_view option);
   std::optional<Path> locate(const Profile& profile);
+  void guardProject();
 
 private:
   void add(RuleKind kind, const Path& path, std::string_view option);
+  void add(Rule rule, std::string_view option);
 
   Resolver& resolver_;
   Policy& policy_;
@@ -36,6 +39,17 @@ void Protector::exclude(RuleKind kind, const Path& path, std::string_view option
 }
 
 void Protector::add(RuleKind kind, const Path& path, std::string_view option) {
+  // A checkout and a home have counterparts on another machine; one temporary file has none.
+  const Anchor enclosing = enclosingAnchor(policy_.anchors, path);
+  const Anchor anchor = policy_.anchors[Anchor::Cwd].contains(path) ? Anchor::Cwd
+                        : enclosing == Anchor::Home                 ? Anchor::Home
+                                                                    : Anchor::Root;
+  add({.kind = kind, .anchor = anchor, .path = path, .spelling = spellPlace(policy_, path)},
+      option);
+}
+
+void Protector::add(Rule rule, std::string_view option) {
+  const Path& path = rule.path;
   if (!isUtf8(path.text()))
     return diagnostics_.report(Code::PathNotUnicode, {},
                                "the real path '" + path.native(policy_.target) + "' of " +
@@ -48,19 +62,32 @@ void Protector::add(RuleKind kind, const Path& path, std::string_view option) {
   if (pending_)
     policy_.layers.push_back({.role = *pending_, .source = origin.source});
   pending_.reset();
-
-  // A checkout and a home have counterparts on another machine; one temporary file has none.
-  const Anchor enclosing = enclosingAnchor(policy_.anchors, path);
-  const Anchor anchor = policy_.anchors[Anchor::Cwd].contains(path) ? Anchor::Cwd
-                        : enclosing == Anchor::Home                 ? Anchor::Home
-                                                                    : Anchor::Root;
-  policy_.rules.push_back({.kind = kind,
-                           .layer = static_cast<std::uint8_t>(policy_.layers.size() - 1),
-                           .anchor = anchor,
-                           .path = path,
-                           .origin = origin,
-                           .spelling = spellPlace(policy_, path)});
+  rule.layer = static_cast<std::uint8_t>(policy_.layers.size() - 1);
+  rule.origin = origin;
+  policy_.rules.push_back(std::move(rule));
   judge_.add(policy_.rules.back(), static_cast<RuleIndex>(policy_.rules.size() - 1));
+}
+
+void Protector::guardProject() {
+  constexpr std::string_view source = "the project guard, which --unguarded leaves out";
+  const Path& cwd = policy_.anchors[Anchor::Cwd];
+  beginLayer(LayerRole::Guard);
+  for (const char* settings :
+       {".claude", ".codex", ".cursor", ".envrc", ".gemini", ".idea", ".mcp.json", ".vscode"})
+    add(RuleKind::DenyWrite, cwd / settings, source);
+  add({.kind = RuleKind::DenyWriteMatch,
+       .anchor = Anchor::Cwd,
+       .path = cwd,
+       .spelling = spellMatch("`cwd .", policyFileNames()),
+       .pattern = policyFileNames()},
+      source);
+  for (const auto& [kind, anchor] :
+       {std::pair(RuleKind::GuardGit, Anchor::Cwd), {RuleKind::GuardGitdir, Anchor::Gitdir}})
+    add({.kind = kind,
+         .anchor = anchor,
+         .path = policy_.anchors[anchor],
+         .spelling = "Git's settings and hooks"},
+        source);
 }
 
 /// Where a profile's file is on the host. A built-in and a pipe are nowhere.
@@ -87,6 +114,16 @@ void warnIfInWorkingTree(const Profile& profile, const Path& real, const GitDire
                        "list it in ralc.toml and use --profile, which keeps it readable");
 }
 
+bool needsGuard(const StackSources& sources, const Policy& policy) {
+  const auto asks = [](const std::optional<Profile>& profile) {
+    return profile && profile->guardsProject;
+  };
+  return !sources.unguarded &&
+         std::ranges::count(policy.layers, LayerRole::Guard, &Layer::role) == 0 &&
+         (asks(sources.base) || asks(sources.extension) ||
+          std::ranges::any_of(sources.restrictions, &Profile::guardsProject));
+}
+
 } // namespace
 
 ProtectedStack protect(ActivatedStack stack, const StackSources& sources,
@@ -97,6 +134,8 @@ ProtectedStack protect(ActivatedStack stack, const StackSources& sources,
     if (const std::optional<Path> path = profile ? protector.locate(*profile) : std::nullopt)
       protector.exclude(RuleKind::DenyWrite, *path, option);
   };
+  const bool guardsProject = needsGuard(sources, policy);
+  policy.restrictsFs |= guardsProject;
   if (policy.restrictsFs) {
     protector.beginLayer(LayerRole::Protection);
     for (const Profile& restriction : sources.restrictions) {
@@ -128,6 +167,8 @@ ProtectedStack protect(ActivatedStack stack, const StackSources& sources,
                        "--self excludes nothing, since no layer restricts exec",
                        "choose a base that does, or exclude the program with --extend");
   }
+  if (guardsProject)
+    protector.guardProject();
   return {std::move(stack)};
 }
 

@@ -12,12 +12,14 @@ struct StackSources {
   std::vector<Profile> restrictions;
 
   std::vector<Path> credentials; ///< Excluded.
-  std::vector<Path> guarded;     ///< Excluded from writing: the manifest and the files it lists.
+  std::vector<Path>
+      guarded; ///< Excluded from writing: the manifest, and the files it lists or makes.
   /// The manifest's restrictions stay readable, so that Git can work around them.
   bool fromManifest = false;
   std::optional<Path> self;
   std::optional<Path> scratch;
   bool allowHome = false;
+  bool unguarded = false; ///< Leaves out the project guard, whichever profile asks for it.
   bool relocatable = false;
 };
 

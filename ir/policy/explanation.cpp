@@ -106,6 +106,8 @@ std::vector<std::string> remediesFor(const Policy& policy, const Decision& decis
 std::optional<std::string> foldingNote(const Policy& policy, const Rule& rule, const Path& real) {
   if (covers(rule, real))
     return std::nullopt;
+  if (guardsGit(rule.kind))
+    return "on Linux, Git's own changes to it go through if they make it run nothing";
   if (isPattern(rule.kind))
     return "the pattern fits a link on the way, or another spelling of a name";
   return "the names match once folded: this target treats " + real.native(policy.target) +
@@ -133,6 +135,8 @@ std::string nameOfLayer(const Policy& policy, std::size_t layer) {
   const LayerRole role = policy.layers[layer].role;
   if (role == LayerRole::Protection)
     return "protected files";
+  if (role == LayerRole::Guard)
+    return "guard";
   if (role == LayerRole::Self)
     return "self";
   return (role == LayerRole::Base ? "base " : "restriction ") +

@@ -58,6 +58,11 @@ void Judge::add(const Rule& rule, RuleIndex index) {
     matches_.push_back({index, rule.kind == RuleKind::DenyMatch, folded(rule.path),
                         foldedPattern(rule.pattern, fold_)});
     break;
+  case RuleKind::GuardGit:
+  case RuleKind::GuardGitdir:
+    gitRoots_.push_back({folded(rule.path), rule.kind == RuleKind::GuardGitdir});
+    gitRule_ = std::min(gitRule_, index);
+    break;
   }
 }
 
@@ -91,6 +96,8 @@ RuleIndex Judge::exclusion(Operation operation, const Path& real) const {
     exclusions_.walk(folded(real), visit);
   else
     exclusions_.walk(real, visit);
+  if (operation == Operation::Write && gitRule_ < first && isObeyedByGit(gitRoots_, folded(real)))
+    first = gitRule_;
   if (operation == Operation::Run && !vetoes_.empty())
     if (const auto veto = vetoes_.find(vetoKey(real.name())); veto != vetoes_.end())
       first = std::min(first, veto->second);

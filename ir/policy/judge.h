@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/base/path_tree.h"
+#include "ir/policy/git/places.h"
 #include "ir/policy/policy.h"
 
 namespace ral {
@@ -81,6 +82,8 @@ private:
   PathTree<Exclusions> exclusions_;
   PathTree<std::vector<std::uint32_t>> matchesUnder_; ///< Indices into `matches_`.
   std::vector<Match> matches_;
+  std::vector<GitRoot> gitRoots_; ///< Folded.
+  RuleIndex gitRule_ = noRule;
   std::unordered_map<std::string, RuleIndex> vetoes_;
 };
 

@@ -57,7 +57,9 @@ enum class RuleKind : std::uint8_t {
   DenyRunDir,
   DenyRunName,
   DenyMatch, ///< As `Deny`, for the entries at any depth beneath `path` that fit `pattern`.
-  DenyWriteMatch
+  DenyWriteMatch,
+  GuardGit,   ///< What Git obeys in the repositories beneath `path`: see git/places.h.
+  GuardGitdir ///< Likewise, where `path` is itself one.
 };
 constexpr bool isExclusion(RuleKind kind) {
   return kind >= RuleKind::Deny;
@@ -71,8 +73,12 @@ constexpr bool hides(RuleKind kind) {
 constexpr bool stopsOnlyWriting(RuleKind kind) {
   return kind == RuleKind::DenyWrite || kind >= RuleKind::DenyWriteMatch;
 }
+/// It excludes names beneath its path, and not the path itself.
 constexpr bool isPattern(RuleKind kind) {
-  return kind == RuleKind::DenyMatch || kind == RuleKind::DenyWriteMatch;
+  return kind >= RuleKind::DenyMatch;
+}
+constexpr bool guardsGit(RuleKind kind) {
+  return kind >= RuleKind::GuardGit;
 }
 
 /// One frozen entry of one layer, before elaboration. An exclusion written through a link is two
@@ -91,8 +97,8 @@ struct Rule {
   bool copy = false;   ///< Of a `Read`: the command may change what it sees, in its own home.
 };
 
-/// `Protection` and `Self` layers hold only exclusions, and follow all the others.
-enum class LayerRole : std::uint8_t { Base, Restriction, Protection, Self };
+/// `Protection`, `Self` and `Guard` layers hold only exclusions, and follow all the others.
+enum class LayerRole : std::uint8_t { Base, Restriction, Protection, Self, Guard };
 inline constexpr std::size_t maxLayers = 64; ///< Of a base and its restrictions: one bit each.
 
 struct Layer {
@@ -150,6 +156,9 @@ struct Policy {
   bool offline() const { return !field<NetField>().permits(); }
   /// False for a stack that launches with no sandbox.
   bool confines() const;
+  bool belongsToGuard(const Rule& rule) const {
+    return layers[rule.layer].role == LayerRole::Guard;
+  }
   std::string cite(Origin origin) const; ///< Raw text: pass it through `printable`.
 };
 

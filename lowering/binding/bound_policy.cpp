@@ -1,6 +1,8 @@
 #include "lowering/binding/bound_policy.h"
 
 #include "ir/completion/interpreters.h"
+#include "ir/policy/project_files.h"
+#include "lowering/binding/git_programs.h"
 
 namespace ral {
 
@@ -30,6 +32,7 @@ BoundPolicy::BoundPolicy(Projection projection, const FileSystem& files, Fold fo
     : projection_(std::move(projection)), judge_(projection_.policy, fold), resolver_(files),
       frozenGrantCount_(projection_.grants.size()) {
   protect(ownFiles);
+  guardFilesGitObeys();
   resolveExclusions();
   resolveNames();
 }
@@ -55,6 +58,51 @@ void BoundPolicy::protect(const std::vector<Path>& ownFiles) {
             .path = file,
             .origin = origin,
             .spelling = "the artifact and the launcher"});
+  protectManifest({.kind = RuleKind::DenyWrite,
+                   .layer = layer,
+                   .origin = origin,
+                   .spelling = "the nearest manifest and its files"});
+}
+
+/// For a manifest that the build did not see. A launcher cannot read one, so it goes by names.
+void BoundPolicy::protectManifest(Rule rule) {
+  for (Path folder = policy().anchors[Anchor::Cwd]; !folder.isRoot(); folder = folder.parent()) {
+    const Path manifest = folder / manifestFileName;
+    if (!judge_.permits(Operation::Write, manifest))
+      return;
+    if (resolver_.resolve(manifest).status.kind == FileKind::Absent)
+      continue;
+    for (const Path& file : {manifest, folder / outputFolderName}) {
+      rule.path = file;
+      append(rule);
+    }
+    rule.kind = RuleKind::DenyWriteMatch;
+    rule.path = folder;
+    rule.pattern = policyFileNames();
+    if (policy().target == Target::Linux)
+      append(std::move(rule));
+    return;
+  }
+}
+
+void BoundPolicy::guardFilesGitObeys() {
+  const Path tree = policy().anchors[Anchor::Cwd];
+  const auto isWritable = [&](const Path& path) {
+    return judge_.decide(Operation::Write, path).supported();
+  };
+  std::vector<Rule> gitdirs;
+  for (const Rule& rule : policy().rules)
+    if (rule.kind == RuleKind::GuardGitdir && isWritable(tree))
+      gitdirs.push_back(rule);
+  for (const Rule& gitdir : gitdirs)
+    for (const Path& file : filesGitObeys(resolver_.resolve(gitdir.path).real, tree, resolver_))
+      if (const Resolution found = resolver_.resolve(file);
+          found.status.kind != FileKind::Other && (isWritable(file) || isWritable(found.real)))
+        append({.kind = RuleKind::DenyWrite,
+                .layer = gitdir.layer,
+                .path = file,
+                .origin = gitdir.origin,
+                .spelling = "what Git's settings and hooks lead to"});
 }
 
 void BoundPolicy::resolveExclusions() {

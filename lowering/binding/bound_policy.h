@@ -43,6 +43,8 @@ public:
 private:
   RuleIndex append(Rule rule);
   void protect(const std::vector<Path>& ownFiles);
+  void protectManifest(Rule rule);
+  void guardFilesGitObeys();
   void resolveExclusions();
   void resolveNames();
   void showLinks(const std::vector<Link>& links);

@@ -2,6 +2,7 @@
 
 #include "ir/base/text.h"
 #include "ir/policy/anchors.h"
+#include "ir/policy/git/vetting.h"
 
 #include <algorithm>
 
@@ -92,7 +93,7 @@ StateLabel homeLabelOf(const Policy& policy) {
                       : &source == &layer.madeFrom.front() ? "base "
                                                            : "extend ",
                       source);
-  return {storedName(project, about), about};
+  return {storedName(project, about).append(ownHomeSuffix), about};
 }
 
 std::optional<Path> projectOf(std::string_view about) {

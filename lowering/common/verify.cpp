@@ -13,10 +13,11 @@ namespace {
 class Excuses {
 public:
   Excuses(const BoundPolicy& bound, const std::vector<FidelityNote>& notes)
-      : fold_(foldOf(bound.policy().target)) {
+      : policy_(bound.policy()), fold_(foldOf(bound.policy().target)) {
     for (const FidelityNote& note : notes) {
       if (note.fidelity == Fidelity::Exact)
         continue;
+      guardIsLoose_ |= note.fidelity == Fidelity::DeclaredLimit && note.id == "guard";
       for (const Operation operation : note.operations)
         (note.fidelity == Fidelity::Stricter ? stricter_[foldedPath(note.region, fold_)]
                                              : tree_[note.region].looser)
@@ -29,6 +30,9 @@ public:
 
   bool cover(Operation operation, const Path& real, const Decision& decision) const {
     bool covered = false;
+    if (guardIsLoose_ && decision.supported() && decision.excluded() &&
+        policy_.belongsToGuard(policy_.rules[decision.exclusion]))
+      return true;
     if (decision.permitted()) {
       stricter_.walk(foldedPath(real, fold_),
                      [&](Operations here, bool) { covered |= here.test(bit(operation)); });
@@ -57,7 +61,9 @@ private:
     return operation == Operation::Read ? Grant::Read : 0;
   }
 
+  const Policy& policy_;
   Fold fold_;
+  bool guardIsLoose_ = false;
   PathTree<Operations> stricter_; ///< Folded, like the exclusions behind it.
   PathTree<Node> tree_;
 };

@@ -123,10 +123,10 @@ class BaseTest(ProgramTest):
         self.assertEqual(self.verdicts(policy, "run", ["~/bin/git", "~/bin/mine", "/usr/bin/bash"]),
                          [True, False, False])
 
-    def test_protect_git_example_keeps_hooks_and_settings_readable_but_fixed(self):
-        policy = ["--restrict", SOURCE_DIR / "examples/protect-git.ral"]
-        guarded = [".git/hooks/pre-commit", ".git/config", ".git/commondir"]
-        self.assertEqual(self.verdicts(policy, "read", guarded), [True] * 3)
-        self.assertEqual(self.verdicts(policy, "write", guarded + ["~/.bashrc"]), [False] * 4)
-        self.assertEqual(self.verdicts(policy, "write", [".git/index", ".git/objects/ab", "src/a"]),
-                         [True] * 3)
+    def test_every_confining_base_guards_the_project(self):
+        guarded = [".git/hooks/pre-commit", ".git/config", ".envrc", "a/b.ral"]
+        for base in ("reasonable", "edit-only", "minimal", "confined"):
+            policy = ["--base", base]
+            self.assertEqual(self.verdicts(policy, "read", guarded), [True] * 4)
+            self.assertEqual(self.verdicts(policy, "write", guarded), [False] * 4)
+            self.assertEqual(self.verdicts([*policy, "--unguarded"], "write", guarded), [True] * 4)

@@ -149,24 +149,6 @@ class EveryOpenSupervised(RealWork, SandboxTest):
         self.launch("touch", ".env", status=1)
 
 
-@on_each(users=["user"])
-class GuardedRepository(SandboxTest):
-    def test_commits_work_while_hooks_and_configuration_cannot_be_rewritten(self):
-        self.execute("git", "init", "-q")
-        self.write("file")
-        example = shutil.copy(SOURCE_DIR / "examples/protect-git.ral", self.root)
-        self.build_stack("--base", "confined", "--restrict", example)
-        guarded = (self.snapshot(self.project / ".git/hooks"),
-                   (self.project / ".git/config").read_text())
-        self.launch("sh", "-ec", f"git add -A; {GIT} commit -qm first; git checkout -qb topic")
-        for attempt in ("echo true >.git/hooks/pre-commit", "git config core.hooksPath .",
-                        "mv .git/hooks .git/old", "mv .git old"):
-            self.assertNotEqual(self.launch("sh", "-c", attempt, status=None).returncode, 0,
-                                attempt)
-        self.assertEqual((self.snapshot(self.project / ".git/hooks"),
-                          (self.project / ".git/config").read_text()), guarded)
-
-
 @unittest.skipUnless("RAL_TEST_SELF_BUILD" in os.environ, "slow: set RAL_TEST_SELF_BUILD to run it")
 class SelfBuild(SandboxTest):
     user, = OWN_USER

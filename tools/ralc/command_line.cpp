@@ -33,6 +33,7 @@ void declarePolicy(OptionParser& parser, PolicyOptions& policy) {
   parser.value("--self", "PATH", policy.self, "A program to exclude from running");
   parser.value("--scratch", "DIR", policy.scratch, "The folder that `scratch names");
   parser.flag("--allow-home", policy.allowHome, "Accept a `cwd at or above the home folder");
+  parser.flag("--unguarded", policy.unguarded, "Leave out the project guard");
   declareHost(parser, policy);
   parser.value("--profile", "NAME", policy.profile, "An entry of ralc.toml");
   declareManifest(parser, policy.manifest);

@@ -15,6 +15,7 @@ struct PolicyOptions {
   std::vector<std::string> restrictions, credentials;
   std::optional<std::string> self, scratch;
   bool allowHome = false;
+  bool unguarded = false;
   std::optional<Target> target;
   std::optional<Arch> arch;
   std::optional<std::string> host, cwd, home;

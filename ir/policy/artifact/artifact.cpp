@@ -13,7 +13,7 @@ namespace ral {
 /// Its fields have sections of their own.
 template <class Wire>
 void transfer(Wire& wire, Layer& layer) {
-  wire.bounded(layer.role, LayerRole::Self);
+  wire.bounded(layer.role, LayerRole::Guard);
   wire(layer.source, layer.limitsFs, layer.limitsExec, layer.privateScratch,
        layer.excludesScratchPrograms);
 }

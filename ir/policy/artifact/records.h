@@ -14,7 +14,7 @@ void transfer(Wire& wire, Omission& omission) {
 
 template <class Wire>
 void transfer(Wire& wire, Rule& rule) {
-  wire.bounded(rule.kind, RuleKind::DenyWriteMatch);
+  wire.bounded(rule.kind, RuleKind::GuardGitdir);
   wire.bounded(rule.anchor, Anchor::Scratch);
   wire(rule.layer, rule.path, rule.name, rule.origin, rule.spelling, rule.yieldsToSh);
   if (isPattern(rule.kind))

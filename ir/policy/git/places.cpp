@@ -70,4 +70,9 @@ GitPlace gitPlaceOf(std::span<const GitRoot> roots, const Path& path) {
   return place;
 }
 
+bool isObeyedByGit(std::span<const GitRoot> roots, const Path& path) {
+  const GitRole role = gitPlaceOf(roots, path).role;
+  return role != GitRole::Free && role != GitRole::GitFile;
+}
+
 } // namespace ral

@@ -54,5 +54,7 @@ struct GitPlace {
 
 /// By the deepest of `roots` that lies above `path`.
 GitPlace gitPlaceOf(std::span<const GitRoot> roots, const Path& path);
+/// Whether the guard keeps the command from simply writing `path`. A `.git` is mostly a folder.
+bool isObeyedByGit(std::span<const GitRoot> roots, const Path& path);
 
 } // namespace ral

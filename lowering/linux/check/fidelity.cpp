@@ -90,7 +90,8 @@ public:
       limit("sockets", "a service behind a reachable socket acts with its own authority");
     std::set<Origin> seen;
     for (const Rule& rule : policy.rules) {
-      const bool ofRunning = rule.kind >= RuleKind::DenyRunFile;
+      const bool ofRunning =
+          rule.kind == RuleKind::DenyRunFile || rule.kind == RuleKind::DenyRunDir;
       if (!isExclusion(rule.kind) || !seen.insert(rule.origin).second)
         continue;
       if (rule.kind == RuleKind::DenyRunName)

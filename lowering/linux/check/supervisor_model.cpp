@@ -52,6 +52,8 @@ bool SupervisorModel::read(const Line& line) {
     backstopped_ = line[2].starts_with("write-file,truncate,make,remove-file,remove-folder");
   else if (line.front() == "backstop")
     free_[names_.emplace_back(pathOfWord(line.back()))] = true;
+  else if (line.front() == "git" && line.size() == 3)
+    gitRoots_.push_back({pathOfWord(line[2]), line[1] == "gitdir"});
   else if (line.front() == "veto")
     vetoes_.insert(line.back());
   else if ((line.front() == "keep" || line.front() == "match") && line.size() > 2)
@@ -106,6 +108,7 @@ bool SupervisorModel::refuses(Operation operation, const Path& real) const {
   if (!sees(operation) || (operation == Write && free))
     return false;
   bool refused = operation == Run && vetoes_.contains(real.name());
+  refused |= operation == Write && isObeyedByGit(gitRoots_, real);
   const std::vector<std::string_view> names = real.components();
   std::size_t depth = 0;
   exclusions_.walk(real, [&](const std::vector<Exclusion>& here, bool) {

@@ -34,6 +34,7 @@ private:
   PathTree<std::vector<Exclusion>> exclusions_;
   std::vector<Path> names_;
   std::set<std::string, std::less<>> vetoes_;
+  std::vector<GitRoot> gitRoots_;
   std::vector<Line> traps_;
   std::set<Operation> seen_;
   PathTree<bool> free_;

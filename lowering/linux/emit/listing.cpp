@@ -69,6 +69,8 @@ std::set<Line> ruleLines(const Layout& layout) {
     }
     rules.insert(std::move(line));
   }
+  for (const GitRoot& root : supervision.gitRoots)
+    rules.insert({"git", root.isGitdir ? "gitdir" : "tree", root.path.text()});
   for (const std::string& name : supervision.vetoes)
     rules.insert({"veto", name});
   return rules;

@@ -12,8 +12,7 @@ using Level = Supervision::Level;
 Kind kindOf(const Rule& rule) {
   if (rule.kind == RuleKind::Deny || rule.kind == RuleKind::DenyMatch)
     return Kind::Hidden;
-  return rule.kind == RuleKind::DenyWrite || rule.kind == RuleKind::DenyWriteMatch ? Kind::ReadOnly
-                                                                                   : Kind::NoExec;
+  return stopsOnlyWriting(rule.kind) ? Kind::ReadOnly : Kind::NoExec;
 }
 
 void superviseBeneath(Site& site, const Path& path, bool writable, Supervision& supervision) {
@@ -59,6 +58,8 @@ void addPatterns(SiteTree& tree, const BoundPolicy& bound, const LayoutRequest& 
         !tree.mark(under, 0).holds(withheld))
       return;
     supervision.names.push_back({kindOf(rule), under, rule.pattern});
+    if (guardsGit(rule.kind))
+      supervision.gitRoots.push_back({under, rule.kind == RuleKind::GuardGitdir});
     supervision.raiseTo(Level::Writes);
   };
   for (const auto& [rule, under] : bound.patterns())
@@ -82,6 +83,8 @@ void planSupervision(SiteTree& tree, const BoundPolicy& bound, const LayoutReque
   for (const Rule& rule : bound.policy().rules)
     if (rule.kind == RuleKind::DenyRunName)
       supervision.vetoes.push_back(rule.name);
+
+  supervision.showsOwnHomeByName = request.engine == Engine::Landlock;
 
   const bool trustsMasks = request.masksOnly && request.engine != Engine::Landlock;
   for (const SupervisedName& name : supervision.names) {

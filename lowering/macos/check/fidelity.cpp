@@ -51,9 +51,28 @@ void notePins(Notes& notes, const BoundPolicy& bound) {
   }
 }
 
+void noteGitGuard(Notes& notes, const BoundPolicy& bound, const Rule& rule) {
+  for (const Path& region : {rule.path / ".git", bound.policy().anchors[Anchor::Gitdir]})
+    notes.push_back(
+        {Stricter,
+         "git-settings",
+         "Git's settings cannot change, and no repository, submodule or worktree can be made",
+         rule.origin,
+         {Write},
+         region});
+  notes.push_back({DeclaredLimit, "git-unvetted",
+                   "the steps of an unfinished rebase, links in a repository, and a bare "
+                   "repository that is put together by hand are not guarded",
+                   rule.origin});
+}
+
 void notePatterns(Notes& notes, const BoundPolicy& bound) {
   for (const HeldPattern& held : heldPatternsOf(bound, foldOf(Target::MacOS))) {
     const Rule& rule = *held.rule;
+    if (rule.kind == RuleKind::GuardGit) {
+      noteGitGuard(notes, bound, rule);
+      continue;
+    }
     const std::vector operations =
         rule.kind == RuleKind::DenyMatch ? std::vector{Read, Write, Run} : std::vector{Write};
     if (held.fixesFolders)

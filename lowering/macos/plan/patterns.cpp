@@ -9,11 +9,13 @@ std::vector<HeldPattern> heldPatternsOf(const BoundPolicy& bound, Fold fold) {
   const FoldedScopes writable(fold, trees);
   std::vector<HeldPattern> patterns;
   for (const Rule& rule : bound.policy().rules) {
-    if (!isPattern(rule.kind))
+    if (!isPattern(rule.kind) || rule.kind == RuleKind::GuardGitdir)
       continue;
     HeldPattern& held = patterns.emplace_back(HeldPattern{&rule});
     const Path under = foldedPath(rule.path, fold);
-    held.fixesFolders = !under.isRoot() && writable.covers(rule.path.parent());
+    // The guard must leave the project fit to work in.
+    held.fixesFolders = !bound.policy().belongsToGuard(rule) && !under.isRoot() &&
+                        writable.covers(rule.path.parent());
     if (held.fixesFolders || !(writable.covers(rule.path) || writable.reachedThrough(rule.path)))
       continue;
     for (const Grant& tree : trees)

@@ -2,6 +2,7 @@
 
 #include "ir/policy/regions.h"
 #include "lowering/binding/admission.h"
+#include "lowering/macos/plan/git_guard.h"
 #include "lowering/macos/plan/patterns.h"
 #include "lowering/macos/plan/pins.h"
 #include "lowering/macos/plan/sbpl.h"
@@ -192,6 +193,7 @@ std::string profileOf(const Plan& plan, const BoundPolicy& bound, Fold fold,
   const std::vector<HeldPattern> patterns = heldPatternsOf(bound, fold);
   denyPlaces(profile, bound.policy(), patterns);
   fixFolders(profile, patterns);
+  denyGitFiles(profile, bound, patterns);
   denyMoving(profile, pinsOf(bound, fold));
   return profile;
 }

@@ -59,22 +59,26 @@ std::string subpath(const Path& path) {
   return "(subpath " + quoted(path.text()) + ")";
 }
 
+std::string regexBeneath(const Path& under, std::string_view pattern) {
+  return regex("^" + (under.isRoot() ? "" : escaped(under.text())).append(pattern));
+}
+
 std::string namedAnywhere(std::string_view name) {
   return regex("/" + escaped(name) + "$");
 }
 
 std::vector<std::string> matchedBeneath(const Path& under, const NamePattern& pattern) {
   constexpr std::string_view anyRun = "[^/]*";
-  const std::string folders = "^" + (under.isRoot() ? "" : escaped(under.text())) + "(/[^/]+)*/";
   std::string spared;
   for (const std::string& wildcard : pattern.except)
     spared += " (require-not " + regex("/" + escaped(wildcard, anyRun) + "$") + ")";
   std::vector<std::string> filters;
   for (const std::string& wildcard : pattern.names) {
-    const std::string entry = folders + escaped(wildcard, anyRun);
-    filters.push_back(spared.empty() ? regex(entry + "$")
-                                     : "(require-all " + regex(entry + "$") + spared + ")");
-    filters.push_back(regex(entry + "/"));
+    const std::string entry = "(/[^/]+)*/" + escaped(wildcard, anyRun);
+    filters.push_back(spared.empty()
+                          ? regexBeneath(under, entry + "$")
+                          : "(require-all " + regexBeneath(under, entry + "$") + spared + ")");
+    filters.push_back(regexBeneath(under, entry + "/"));
   }
   return filters;
 }

@@ -11,6 +11,9 @@ std::string quoted(std::string_view text);
 
 std::string literal(const Path& path);
 std::string subpath(const Path& path);
+/// Matches what `pattern`, a regular expression of ours that starts with `/` or a group, finds
+/// straight after `under`.
+std::string regexBeneath(const Path& under, std::string_view pattern);
 /// Matches a file of this name in any folder.
 std::string namedAnywhere(std::string_view name);
 /// Filters for the entries beneath `under` that fit `pattern`, and for all that they hold. Seatbelt

@@ -77,6 +77,13 @@ std::vector<FidelityNote> fidelityOf(const BoundPolicy& bound) {
   for (const Layer& layer : policy.layers)
     if (const std::optional<Origin>& withheld = layer.fields.get<GpuField>().withheld)
       notes.push_back({DeclaredLimit, "gpu", "Windows cannot withhold the GPU", withheld});
+  if (const auto guard = std::ranges::find(policy.layers, LayerRole::Guard, &Layer::role);
+      guard != policy.layers.end())
+    notes.push_back({DeclaredLimit, "guard",
+                     "grants go on files, never on names: Git's files and policies at any depth "
+                     "are not guarded, and the settings at the project's top only where another "
+                     "exclusion has carved that folder",
+                     Origin{guard->source}});
   if (needsContainer(policy)) {
     noteContainer(notes, policy);
     noteCarving(notes, carve(bound, foldOf(Target::Windows)));

@@ -12,10 +12,9 @@ class Carver {
 public:
   Carver(const BoundPolicy& bound, Fold fold, StampKind kind, Carving& carving)
       : resolver_(bound.resolver()), excluded_(fold), kind_(kind), carving_(carving) {
-    for (const Rule& rule : bound.policy().rules)
-      if (rule.kind == RuleKind::Deny ||
-          (rule.kind == RuleKind::DenyWrite && kind == StampKind::ReadWrite))
-        excluded_.add(rule.path);
+    for (const Rule* rule : carvedExclusions(bound.policy(), fold))
+      if (rule->kind == RuleKind::Deny || kind == StampKind::ReadWrite)
+        excluded_.add(rule->path);
   }
 
   void grant(const Grant& allowance) {
@@ -61,6 +60,22 @@ private:
 };
 
 } // namespace
+
+std::vector<const Rule*> carvedExclusions(const Policy& policy, Fold fold) {
+  std::vector<const Rule*> rules;
+  FoldedScopes others(fold);
+  for (const Rule& rule : policy.rules) {
+    if (rule.kind != RuleKind::Deny && rule.kind != RuleKind::DenyWrite)
+      continue;
+    rules.push_back(&rule);
+    if (!policy.belongsToGuard(rule))
+      others.add(rule.path);
+  }
+  std::erase_if(rules, [&](const Rule* rule) {
+    return policy.belongsToGuard(*rule) && !others.reachedThrough(rule->path.parent());
+  });
+  return rules;
+}
 
 Carving carve(const BoundPolicy& bound, Fold fold) {
   const Regions regions = regionsOf(bound.grants());

@@ -19,6 +19,10 @@ struct Carving {
   std::vector<PartialAllowance> absent; ///< With nothing to put an ACE on.
 };
 
+/// The exclusions by place that are carved out. Nothing can be made in a folder that is carved, so
+/// the project guard's count only in one that another exclusion has carved already.
+std::vector<const Rule*> carvedExclusions(const Policy& policy, Fold fold);
+
 /// The floor gets no stamp, since Windows shows it to every container. Throws an `Error` if a
 /// folder above an exclusion cannot be listed.
 Carving carve(const BoundPolicy& bound, Fold fold);

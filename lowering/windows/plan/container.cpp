@@ -21,14 +21,12 @@ Obstacle everyPath(const Policy& policy) {
           "list the folders to read and write under `fs`, or start from a base that does"};
 }
 
-std::vector<Check> checksOf(const BoundPolicy& bound) {
+std::vector<Check> checksOf(const BoundPolicy& bound, Fold fold) {
   std::set<Check> checks;
-  for (const Rule& rule : bound.policy().rules) {
-    if (rule.kind != RuleKind::Deny && rule.kind != RuleKind::DenyWrite)
-      continue;
+  for (const Rule* rule : carvedExclusions(bound.policy(), fold)) {
     // Where the name itself is. What a link there leads to has a rule of its own.
-    const Path position = bound.resolver().resolve(rule.path.parent()).real / rule.path.name();
-    checks.insert({position, rule.kind == RuleKind::Deny ? right::all : right::anyChange});
+    const Path position = bound.resolver().resolve(rule->path.parent()).real / rule->path.name();
+    checks.insert({position, rule->kind == RuleKind::Deny ? right::all : right::anyChange});
   }
   return {checks.begin(), checks.end()};
 }
@@ -82,7 +80,7 @@ std::vector<Obstacle> obstaclesOf(const BoundPolicy& bound, Fold fold) {
       floor.add(grant.path);
   std::set<Origin> patterns;
   for (const Rule& rule : policy.rules)
-    if (isPattern(rule.kind) && patterns.insert(rule.origin).second)
+    if (isPattern(rule.kind) && !policy.belongsToGuard(rule) && patterns.insert(rule.origin).second)
       obstacles.push_back(
           {Obstacle::Kind::Pattern,
            policy.cite(rule.origin) + " excludes by pattern, and Windows grants files, never names",
@@ -104,7 +102,7 @@ Container containerOf(const Plan& plan, const BoundPolicy& bound, Fold fold, Sha
 
   Container container{.capabilities = plan.networkCapabilities,
                       .carving = carve(bound, fold),
-                      .checks = checksOf(bound)};
+                      .checks = checksOf(bound, fold)};
   const std::size_t needed = container.capabilities.size() + container.carving.stamps.size();
   if (needed > maxCapabilities)
     throw Error("the policy needs " + std::to_string(needed) + " capabilities, one for each " +

@@ -27,6 +27,8 @@ void checkCombination(const PolicyOptions& options, Console& console) {
     refuse(options.base.has_value(), "--base");
     refuse(options.extend.has_value(), "--extend");
   }
+  if (options.artifact)
+    refuse(options.unguarded, "--unguarded");
   if (options.profile) {
     refuse(options.artifact.has_value(), "--artifact");
     refuse(options.cwd.has_value(), "--cwd");
@@ -55,6 +57,7 @@ void applyOptions(const PolicyOptions& options, Recipe& recipe) {
   if (options.arch)
     profile.arch = options.arch;
   profile.allowHome |= options.allowHome;
+  profile.unguarded |= options.unguarded;
   recipe.cwd = options.cwd;
   recipe.home = options.home;
 }

@@ -68,15 +68,20 @@ private:
   Path here_;
 };
 
-/// A command confined by one entry must not rewrite the rules of another.
-void guardManifest(const Workspace& workspace, const StackLoader& loader,
-                   std::vector<Path>& guarded) {
-  guarded.push_back(loader.place(workspace.manifest.file->name.substr(workspace.prefix.size())));
-  for (const ManifestProfile& profile : workspace.manifest.profiles) {
-    for (const std::string& file : filesOf(profile))
-      guarded.push_back(loader.place(file));
+/// A command must not rewrite the rules of any entry, nor what was reviewed or built from them.
+template <class Locate>
+void guardManifest(const Workspace& workspace, Locate locate, std::vector<Path>& guarded) {
+  const Manifest& manifest = workspace.manifest;
+  const Path file = locate(manifest.file ? manifest.file->name.substr(workspace.prefix.size())
+                                         : std::string(manifestFileName));
+  guarded.insert(guarded.end(), {file, locate(std::string(outputFolderName))});
+  if (manifest.golden && !locate(manifest.golden->text).contains(file))
+    guarded.push_back(locate(manifest.golden->text));
+  for (const ManifestProfile& profile : manifest.profiles) {
+    for (const std::string& source : filesOf(profile))
+      guarded.push_back(locate(source));
     for (const auto& [target, host] : profile.hosts)
-      guarded.push_back(loader.place(host.text));
+      guarded.push_back(locate(host.text));
   }
 }
 
@@ -88,6 +93,7 @@ StackSources loadStack(const Recipe& recipe, const Machine& machine, Console& co
   StackSources sources{.guarded = recipe.guarded,
                        .fromManifest = recipe.workspace != nullptr,
                        .allowHome = profile.allowHome,
+                       .unguarded = profile.unguarded,
                        .relocatable = profile.relocatable};
   if (!recipe.artifact)
     sources.base = loader.baseOrFile(profile.base.value_or(ManifestText{std::string(defaultBase)}));
@@ -105,7 +111,17 @@ StackSources loadStack(const Recipe& recipe, const Machine& machine, Console& co
   if (profile.scratch)
     sources.scratch = loader.place(profile.scratch->text);
   if (recipe.workspace)
-    guardManifest(*recipe.workspace, loader, sources.guarded);
+    guardManifest(
+        *recipe.workspace, [&](const std::string& word) { return loader.place(word); },
+        sources.guarded);
+  // What travels must not depend on where it was built.
+  if (machine.live && !profile.relocatable)
+    if (const std::optional<Workspace> nearest = workspaceAround(machine.host->cwd());
+        nearest && !(recipe.workspace &&
+                     recipe.workspace->manifest.file->path == nearest->folder / manifestFileName))
+      guardManifest(
+          *nearest, [&](const std::string& word) { return machine.place(word, nearest->folder); },
+          sources.guarded);
   if (recipe.artifact && machine.live)
     sources.guarded.push_back(loader.place(*recipe.artifact));
   return sources;

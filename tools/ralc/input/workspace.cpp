@@ -9,14 +9,14 @@
 namespace ral {
 namespace {
 
-/// Nearest first, as paths from the working folder.
-std::vector<std::string> manifestsAbove() {
+/// Nearest first, as paths from `start`.
+std::vector<std::string> manifestsAbove(const Path& start = workingDirectory()) {
   std::vector<std::string> found;
   std::string file(manifestFileName);
-  for (Path folder = workingDirectory();; folder = folder.parent(), file.insert(0, "../")) {
+  for (Path folder = start;; folder = folder.parent(), file.insert(0, "../")) {
     struct stat status{};
     // Anyone can leave a file in a shared folder above, such as /tmp.
-    if (stat(file.c_str(), &status) == 0 &&
+    if (stat((folder / manifestFileName).c_str(), &status) == 0 &&
         (file == manifestFileName || status.st_uid == geteuid() || status.st_uid == 0))
       found.push_back(file);
     if (folder.isRoot())
@@ -33,6 +33,16 @@ std::optional<Manifest> readManifest(const std::string& path, Diagnostics& diagn
 
 bool hasManifest() {
   return !manifestsAbove().empty();
+}
+
+std::optional<Workspace> workspaceAround(const Path& folder) {
+  const std::vector<std::string> found = manifestsAbove(folder);
+  if (found.empty())
+    return std::nullopt;
+  const Path file = folder / found.front();
+  Diagnostics ignored;
+  return Workspace{readManifest(file.text(), ignored).value_or(Manifest{}), file.parent(),
+                   file.parent().text() + "/"};
 }
 
 Workspace openWorkspace(const std::optional<std::string>& file, Console& console) {

@@ -19,6 +19,9 @@ struct Workspace {
 
 bool hasManifest();
 
+/// The nearest manifest at or above `folder`, with no profiles if it cannot be read.
+std::optional<Workspace> workspaceAround(const Path& folder);
+
 /// Reads `file`, or else the nearest `ralc.toml` at or above the working folder.
 Workspace openWorkspace(const std::optional<std::string>& file, Console& console);
 

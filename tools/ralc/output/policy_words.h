@@ -5,12 +5,12 @@
 namespace ral {
 
 /// What the `policy` and `json` formats call each `RuleKind` and each `LayerRole`.
-inline constexpr std::array<std::string_view, 13> ruleKindNames{
-    "read",          "write",      "run-file",        "run-dir",       "run-name",
-    "floor",         "deny",       "deny-write",      "deny-run-file", "deny-run-dir",
-    "deny-run-name", "deny-match", "deny-write-match"};
-inline constexpr std::array<std::string_view, 4> layerRoleNames{"base", "restriction", "protection",
-                                                                "self"};
+inline constexpr std::array<std::string_view, 15> ruleKindNames{
+    "read",          "write",      "run-file",         "run-dir",       "run-name",
+    "floor",         "deny",       "deny-write",       "deny-run-file", "deny-run-dir",
+    "deny-run-name", "deny-match", "deny-write-match", "guard-git",     "guard-gitdir"};
+inline constexpr std::array<std::string_view, 5> layerRoleNames{"base", "restriction", "protection",
+                                                                "self", "guard"};
 
 /// What the `policy` format calls a veto that `yieldsToSh`.
 inline constexpr std::string_view yieldingVetoName = "deny-run-name-unless-sh";

@@ -32,6 +32,7 @@ std::string fieldsOf(const Profile& fragment) {
                              list("deny", fs->deny) + list("deny-write", fs->denyWrite));
   if (const std::optional<ExecField>& exec = fragment.exec)
     text += record("exec", list("allow", exec->allow) + list("deny", exec->deny));
+  text += fragment.guardsProject ? "  guard: `project,\n" : "";
   fragment.fields.forEach([&]<class F>(const F& field) {
     if (const std::string value = field.spell(); !value.empty())
       text += "  " + std::string(F::key) + ": " + value + ",\n";
