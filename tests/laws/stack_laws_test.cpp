@@ -45,7 +45,8 @@ using Breach = std::string;
 Breach atEveryRequest(const std::function<bool(Action, const std::string&)>& holds) {
   static const auto requests = [] {
     oracle::Paths files = scene().everyFile();
-    files.insert(files.end(), {"/elsewhere/plum", "/r/unnamed", "/r/profiles/base0.ral",
+    files.insert(files.end(), {"/elsewhere/plum", "/r/unnamed", "/r/tree/a/.envrc",
+                               "/r/tree/a/b/.envrc", "/r/tree/a/b/new.ral", "/r/profiles/base0.ral",
                                "/r/profiles/extend0.ral", "/r/profiles/restrict0.ral"});
     std::vector<std::pair<Action, std::string>> all;
     for (const std::string& file : files)
@@ -73,7 +74,7 @@ void forRandomStacks(const std::function<Breach(const Stack&)>& law,
   const std::vector<std::uint64_t> seeds = oracle::seeds(300);
   std::size_t tried = 0;
   for (const std::uint64_t seed : seeds) {
-    const Stack stack = oracle::Generator(scene(), seed).stack();
+    const Stack stack = oracle::Generator(scene(), seed).stackWithPatterns();
     if (!applies(stack))
       continue;
     ++tried;

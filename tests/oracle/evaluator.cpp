@@ -60,6 +60,7 @@ Profile pooled(Profile base, const Profile& fragment) {
     append(exec.allow, fragment.exec->allow);
     append(exec.deny, fragment.exec->deny);
   }
+  base.guard |= fragment.guard;
   base.offline |= fragment.offline;
   base.gpuWithheld |= fragment.gpuWithheld;
   if (base.editor && fragment.editor)
@@ -123,6 +124,11 @@ void Evaluator::freeze(std::size_t layer) {
 }
 
 void Evaluator::protect(const Stack& stack) {
+  // Only the part of the guard that the scene has names for. Git's part is tried against Git.
+  if (any_of(layers_, [](const Layer& layer) { return layer.profile.guard; })) {
+    exclude(unwritable_, world_.cwd + "/.envrc");
+    exclude(unwritableMatches_, {world_.cwd, {"*.ral"}, {}});
+  }
   if (restrictsFs()) {
     for (const ProfileFile& file : filesOf(stack, world_))
       exclude(file.role == ProfileFile::Role::Restrict ? hidden_ : unwritable_, file.path);

@@ -122,6 +122,7 @@ Stack Generator::stackWithPatterns() {
     while (profile.fs && percent(30))
       (percent(50) ? profile.fs->denyMatches : profile.fs->denyWriteMatches).push_back(match());
   };
+  drawn.base.guard = percent(20);
   add(drawn.base);
   if (drawn.extension)
     add(*drawn.extension);

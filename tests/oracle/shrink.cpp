@@ -26,6 +26,7 @@ public:
 
 private:
   void shrink(Profile& profile) {
+    drop(profile.guard);
     drop(profile.offline);
     drop(profile.gpuWithheld);
     drop(profile.editor);

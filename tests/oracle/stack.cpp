@@ -59,6 +59,8 @@ std::string sourceOf(const Profile& profile, const World& world) {
     fields += "\n  exec: [" + field("allow", exec->allow, program) +
               field("deny", exec->deny, program) + "],";
   }
+  if (profile.guard)
+    fields += "\n  guard: `project,";
   if (profile.offline)
     fields += "\n  net: `offline,";
   if (profile.gpuWithheld)

@@ -32,6 +32,7 @@ inline const Verbs shellVerbs{"chdir", "detach"};
 struct Profile {
   std::optional<Fs> fs;
   std::optional<Exec> exec;
+  bool guard = false;
   bool offline = false;
   bool gpuWithheld = false;
   std::optional<Verbs> editor, shell;
