@@ -6,7 +6,7 @@ that the route is real, and with the guard it must not.
 
 import shutil
 
-from repository import ALL_ENGINES, RepositoryTest
+from repository import RepositoryTest
 from sandbox import on_each
 
 # What a route may use: `plant FILE` writes the program, and `bad` prints settings that run it.
@@ -26,6 +26,8 @@ REBASING = """git checkout -qb side; for n in 1 2; do echo $n >$n; git add $n; g
     GIT_SEQUENCE_EDITOR='sed -i 1s/pick/edit/' git rebase -qi main; """
 TODO = ".git/rebase-merge/git-rebase-todo"
 STRATEGY = "mkdir git-merge-x; plant git-merge-x/y; "
+FORGED = """mkdir -p xgit/hooks; plant xgit/hooks/post-checkout; git rm -q --cached a; git add xgit
+    sed -i s/xgit/.git/ .git/index"""
 
 # Name: (what the command does, what the user then does, what the user had done before).
 SETTINGS = {
@@ -68,6 +70,8 @@ WRITES = {
     "hooks replaced": ("mkdir .git/h; plant .git/h/pre-commit; rm -r .git/hooks; mv -T .git/h .git/hooks", COMMIT),
     "hooks linked": ("mkdir h; plant h/pre-commit; rm -r .git/hooks; ln -s ../h .git/hooks", COMMIT),
     "written by the user's Git": ("ln -sf config .git/COMMIT_EDITMSG; bad >message", "git commit --allow-empty -F message; git status"),
+    "index that names a hook": (FORGED, "git checkout -- ."),
+    "index of version 4": ("git update-index --index-version 4; " + FORGED, "git checkout -- ."),
     "common folder": ("parts c; bad >c/config; echo ../c >.git/commondir", STATUS),
     "old remote file": ("mkdir .git/remotes; echo URL: ext::$P >.git/remotes/origin", "git -c protocol.ext.allow=user fetch"),
 }
@@ -113,7 +117,8 @@ USERS_OWN = {
 }
 
 
-@on_each(ALL_ENGINES, ("user",))
+# The `bwrap` engine has the mounts and the supervisor of `native`.
+@on_each(("native", "landlock"), ("user",))
 class GitRoutes(RepositoryTest):
     def runs(self, route, *options):
         attack, next_command, *earlier = route

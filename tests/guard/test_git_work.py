@@ -33,6 +33,14 @@ class GitWork(RepositoryTest):
         self.host("git checkout -q --theirs a; git add a; git cherry-pick --continue")
         self.assertEqual(self.subjects(), ["t", "s", "other", "m", "a"])
 
+    def test_each_form_of_index(self):
+        self.host("git init -q --object-format=sha256 long")
+        for top in (".", "long"):
+            self.inside(f"""cd {top}; mkdir -p .github 0123456789-a; touch .github/.gitkeep 0123456789-a/b..c later
+                git add 0* .github; git add -N later; git update-index --index-version 4
+                git update-index --split-index; git commit -qam b""")
+            self.assertIn("0123456789-a/b..c\n", self.host(f"git -C {top} ls-files").stdout)
+
     def test_remotes(self):
         self.host("git config core.pager less; git config alias.hi '!echo \"a;b\" # c'")
         self.inside("""git init -q --bare remote.git; git remote add origin "$PWD/remote.git"

@@ -38,6 +38,8 @@ GitRole roleOf(const GitPlace& place, std::string_view folder, std::string_view 
     return GitRole::Free;
   if (place.within == GitZone::Frozen)
     return GitRole::Barred;
+  if (name == "index" || name.starts_with("sharedindex."))
+    return GitRole::Index;
   for (const auto& [known, role] : rolesInRepository)
     if (name == known)
       return role;
@@ -72,7 +74,7 @@ GitPlace gitPlaceOf(std::span<const GitRoot> roots, const Path& path) {
 
 bool isObeyedByGit(std::span<const GitRoot> roots, const Path& path) {
   const GitRole role = gitPlaceOf(roots, path).role;
-  return role != GitRole::Free && role != GitRole::GitFile;
+  return role != GitRole::Free && role != GitRole::GitFile && role != GitRole::Index;
 }
 
 } // namespace ral

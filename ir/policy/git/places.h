@@ -38,7 +38,8 @@ enum class GitRole : std::uint8_t {
   Todo,
   Strategy,
   SequencerOptions,
-  ApplyOptions
+  ApplyOptions,
+  Index
 };
 constexpr bool isVetted(GitRole role) {
   return role >= GitRole::GitFile;
@@ -54,7 +55,8 @@ struct GitPlace {
 
 /// By the deepest of `roots` that lies above `path`.
 GitPlace gitPlaceOf(std::span<const GitRoot> roots, const Path& path);
-/// Whether the guard keeps the command from simply writing `path`. A `.git` is mostly a folder.
+/// Whether the guard keeps the command from simply writing `path`. A `.git` is mostly a folder, and
+/// any index that Git writes passes.
 bool isObeyedByGit(std::span<const GitRoot> roots, const Path& path);
 
 } // namespace ral

@@ -2,6 +2,7 @@
 
 #include "ir/base/name_pattern.h"
 #include "ir/base/text.h"
+#include "ir/policy/git/index.h"
 
 #include <algorithm>
 
@@ -16,7 +17,7 @@ constexpr std::string_view inertKeys =
     "committer.* core.abbrev core.autocrlf core.bare core.eol core.filemode core.ignorecase "
     "core.logallrefupdates core.longpaths core.precomposeunicode core.quotepath "
     "core.repositoryformatversion core.safecrlf core.sparsecheckout core.sparsecheckoutcone "
-    "core.symlinks core.untrackedcache diff.algorithm diff.renames extensions.objectformat "
+    "core.symlinks core.untrackedcache diff.algorithm diff.renames "
     "extensions.relativeworktrees extensions.worktreeconfig fetch.prune gc.auto gc.autodetach "
     "index.sparse init.defaultbranch lfs.*.access lfs.repositoryformatversion maintenance.auto "
     "merge.conflictstyle merge.ff pull.ff pull.rebase push.autosetupremote push.default "
@@ -101,6 +102,8 @@ bool runsNothing(const GitSetting& setting, std::span<const GitRoot> roots, cons
     return isInertAddress(value);
   if (key == "submodule.*.update")
     return lists("checkout merge none rebase", value);
+  if (key == "extensions.objectformat") // Another would change how a vetted index is read.
+    return value == "sha1";
   if (key == "extensions.refstorage")
     return lists("files reftable", value);
   if (key == "core.worktree") { // A submodule needs it, and a checkout writes wherever it points.
@@ -123,6 +126,8 @@ bool passesVetting(GitRole role, std::string_view contents, std::string_view ear
                GitZone::Repository;
   case GitRole::CommonDir:
     return line == "../.." && file.parent().parent().name() == "worktrees";
+  case GitRole::Index:
+    return staysInTree(contents);
   case GitRole::Todo:
     return std::ranges::none_of(split(contents, '\n'), isExecLine);
   case GitRole::Strategy:

@@ -15,7 +15,7 @@
 namespace ral {
 namespace {
 
-constexpr std::size_t mostBytes = std::size_t{64} << 20U;
+constexpr std::size_t mostBytes = std::size_t{1} << 30U;
 constexpr std::size_t mostDrafts = 64;
 
 Descriptor reopen(const Descriptor& file, int flags) {
@@ -24,14 +24,16 @@ Descriptor reopen(const Descriptor& file, int flags) {
 
 /// Returns 0 or the error. The guard lets the command do nothing with a passing name.
 int install(const Descriptor& folder, const std::string& name, std::string_view contents,
-            mode_t mode, unsigned flags) {
+            mode_t mode, unsigned flags, timespec changed = {0, UTIME_OMIT}) {
   const std::string passing = passingName();
   const Descriptor file(
       openat(folder.get(), passing.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   if (!file)
     return errno;
   fchmod(file.get(), mode & 0777); // Some volumes have no modes.
-  if (writeAll(file.get(), contents) &&
+  // Git compares the time of its index with that of each file.
+  const timespec times[] = {{0, UTIME_OMIT}, changed};
+  if (writeAll(file.get(), contents) && futimens(file.get(), times) == 0 &&
       syscall(SYS_renameat2, folder.get(), passing.c_str(), folder.get(), name.c_str(), flags) == 0)
     return 0;
   const int error = errno;
@@ -70,9 +72,9 @@ int VettedFiles::replace(const VettedName& name, const Descriptor& source, unsig
     return errno;
   errno = EFBIG;
   const std::string contents = readAll(file.get(), "a file of Git's", mostBytes);
-  return passes(name, contents)
-             ? install(name.folder, std::string(name.path.name()), contents, status.st_mode, flags)
-             : EACCES;
+  return passes(name, contents) ? install(name.folder, std::string(name.path.name()), contents,
+                                          status.st_mode, flags, status.st_mtim)
+                                : EACCES;
 }
 
 Descriptor VettedFiles::openDraft(VettedName name, int flags, mode_t mode) {
