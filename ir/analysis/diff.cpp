@@ -26,14 +26,19 @@ Responsible refuser(const Side& side, const Question& question) {
 void compareFields(const Comparison& comparison, std::vector<Change>& changes) {
   const Policy& wider = comparison.wider.policy;
   const Policy& narrower = comparison.narrower.policy;
-  for (const Question& question : questionsAbout({&wider, &narrower}))
-    if (permits(wider, question) && !permits(narrower, question))
-      changes.push_back({.gained = comparison.wider.isNew,
-                         .subject = Subject::Field,
-                         .name = question.argument,
-                         .topic = question.topic,
-                         .example = question.text(),
-                         .rule = refuser(comparison.narrower, question)});
+  std::vector<Question> changed;
+  for (const Question& question : questionsAbout({&wider, &narrower})) {
+    if (!permits(wider, question) || permits(narrower, question) ||
+        std::ranges::any_of(changed, [&](const Question& said) { return covers(said, question); }))
+      continue;
+    changed.push_back(question);
+    changes.push_back({.gained = comparison.wider.isNew,
+                       .subject = Subject::Field,
+                       .name = question.argument,
+                       .topic = question.topic,
+                       .example = question.text(),
+                       .rule = refuser(comparison.narrower, question)});
+  }
 }
 
 /// The private `/tmp` is always writable, so only running there can change.

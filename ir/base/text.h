@@ -23,6 +23,9 @@ std::string printable(std::string_view text);
 /// A JSON string literal. Stray bytes become U+FFFD.
 std::string jsonString(std::string_view text);
 
+/// With `a` to `z` in capitals, whatever the locale.
+std::string asciiUpper(std::string_view text);
+
 /// The non-empty pieces of `text` between separators.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

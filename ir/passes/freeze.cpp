@@ -30,6 +30,17 @@ Fields freezeFields(Fields fields, Slot slot) {
   return fields;
 }
 
+/// The first `word` from the start of a line on.
+Span spanOf(const Profile& profile, std::uint32_t line, std::string_view word) {
+  const std::string& text = profile.file->text;
+  std::size_t begin = 0;
+  for (std::uint32_t passed = 1; passed < line; ++passed)
+    begin = text.find('\n', begin) + 1;
+  begin = std::min(text.find(word, begin), text.size());
+  return {profile.file, static_cast<std::uint32_t>(begin),
+          static_cast<std::uint32_t>(std::min(begin + word.size(), text.size())), line};
+}
+
 /// Its author most likely meant "everything else stays as it is".
 void warnOfOnlyExclusions(const Profile& profile, Diagnostics& diagnostics) {
   const std::optional<FsField>& fs = profile.fs;
@@ -45,6 +56,14 @@ void warnOfOnlyExclusions(const Profile& profile, Diagnostics& diagnostics) {
     diagnostics.report(Code::OnlyExclusions, exec->span,
                        "this exec has only exclusions, so it lets no program run",
                        "to exclude and change nothing else, pass the file as --extend");
+  for (const EnvLayer& env : profile.fields.get<EnvField>().layers)
+    if (env.limitsAt && !env.entries.empty() &&
+        std::ranges::all_of(
+            env.entries, [](const EnvEntry& entry) { return entry.kind >= EnvEntry::Kind::Deny; }))
+      diagnostics.report(Code::OnlyExclusions, spanOf(profile, env.limitsAt->line, EnvField::key),
+                         "this env allows nothing, so the command gets none of its caller's "
+                         "variables, not even PATH",
+                         "to change nothing else, pass the file as --extend, or add allow: ['*']");
 }
 
 } // namespace

@@ -28,13 +28,18 @@ FrozenStack freezeStack(const StackSources& sources, const Host& host, const Hos
   if (sources.base) {
     Capabilities ceiling =
         freezeCapabilities(*sources.base, slotOf(*sources.base), entries, diagnostics);
+    const auto extendBy = [&](const Profile& fragment) {
+      ceiling = extend(std::move(ceiling), freezeFragment(fragment, slotOf(fragment), entries));
+    };
     if (sources.extension)
-      ceiling = extend(std::move(ceiling),
-                       freezeFragment(*sources.extension, slotOf(*sources.extension), entries));
+      extendBy(*sources.extension);
+    std::ranges::for_each(sources.oneOffs, extendBy);
     push(policy, std::move(ceiling));
   }
   for (const Profile& restriction : sources.restrictions)
     push(policy, freezeCapabilities(restriction, slotOf(restriction), entries, diagnostics));
+  for (Layer& layer : policy.layers)
+    adaptTo(layer.fields, policy.target);
 
   noteSources(sources, resolver, policy);
 

@@ -9,6 +9,7 @@ struct StackSources {
   std::optional<Profile> base;  ///< Exactly one of `base` and `parent`.
   std::optional<Policy> parent; ///< Already relocated, if it was relocatable.
   std::optional<Profile> extension;
+  std::vector<Profile> oneOffs; ///< What options such as `--env` add to the base, in that order.
   std::vector<Profile> restrictions;
 
   std::vector<Path> credentials; ///< Excluded.

@@ -193,14 +193,14 @@ Explanation examine(const Policy& policy, const Question& question) {
     const Reasons reasons = reasonsOf(policy.layers[layer], question);
     answer.layers.push_back({layer, !reasons.unlistedAt, reasons.allowance, reasons.exclusion});
     exclusion = exclusion ? exclusion : reasons.exclusion;
-    if (!reasons.unlistedAt)
+    if (answer.permitted || !reasons.unlistedAt)
       continue;
     if (answer.cause.empty())
       answer.cause =
           nameOfLayer(policy, layer) + " does not list it at " + policy.cite(*reasons.unlistedAt);
     answer.remedies.push_back(addTo(policy, layer, reasons.remedy));
   }
-  if (exclusion) {
+  if (exclusion && !answer.permitted) {
     answer.cause = "excluded by " + cite(policy, *exclusion);
     answer.remedies = {removal(policy, exclusion->origin)};
   }

@@ -57,11 +57,8 @@ std::optional<Question> parseQuestion(std::string_view text) {
 
 bool permits(const Policy& policy, const Question& question) {
   bool permitted = false;
-  withDecider(question, [&]<class F>() {
-    permitted = std::ranges::all_of(policy.layers, [&](const Layer& layer) {
-      return layer.fields.get<F>().permits(question.argument);
-    });
-  });
+  withDecider(question,
+              [&]<class F>() { permitted = policy.field<F>().permits(question.argument); });
   return permitted;
 }
 
@@ -84,6 +81,15 @@ std::string describe(const Question& question) {
   return text;
 }
 
+bool covers(const Question& wider, const Question& narrower) {
+  bool covered = false;
+  withDecider(wider, [&]<class F>() {
+    if constexpr (requires { F::covers({}, {}); })
+      covered = wider.topic == narrower.topic && F::covers(wider.argument, narrower.argument);
+  });
+  return covered;
+}
+
 std::vector<Question> questionsAbout(std::initializer_list<const Policy*> stacks) {
   std::vector<Question> questions;
   Fields::forEachType([&]<class F>() {
@@ -93,6 +99,10 @@ std::vector<Question> questionsAbout(std::initializer_list<const Policy*> stacks
         questions.push_back({std::string(F::topic), std::string(argument)});
     };
     std::ranges::for_each(F::arguments, ask);
+    F all;
+    for (const Policy* stack : stacks)
+      all.meet(stack->field<F>());
+    std::ranges::for_each(all.examples(), ask);
     for (const Policy* stack : stacks)
       for (const Layer& layer : stack->layers)
         std::ranges::for_each(layer.fields.get<F>().examples(), ask);

@@ -28,13 +28,16 @@ bool isAnswerable(const Question& question);
 /// Nothing unless `text` is an answerable question, with blanks after its topic.
 std::optional<Question> parseQuestion(std::string_view text);
 
-/// Every layer must permit it.
+/// By the meet of the stack's layers.
 bool permits(const Policy& policy, const Question& question);
 Reasons reasonsOf(const Layer& layer, const Question& question);
 /// The key of the field that decides it.
 std::string_view keyOf(const Question& question);
 /// Such as "use the network". Raw text.
 std::string describe(const Question& question);
+
+/// Whether a change in `wider` says all that the same change in `narrower` would.
+bool covers(const Question& wider, const Question& narrower);
 
 /// Enough questions to find any difference between the fields of these stacks, without repeats.
 std::vector<Question> questionsAbout(std::initializer_list<const Policy*> stacks);

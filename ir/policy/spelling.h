@@ -1,12 +1,9 @@
 #pragma once
 
+#include "ir/base/words.h"
 #include "ir/policy/policy.h"
 
 namespace ral {
-
-/// `text` as a profile would write it: bare where that reads back the same, else quoted. The result
-/// is printable.
-std::string spellWord(std::string_view text);
 
 /// The deepest anchor that holds `path`, and the path to write after its tag.
 std::pair<Anchor, std::string> tidiestPlace(const Anchors& anchors, Target target,

@@ -3,6 +3,7 @@
 #include "ir/base/text.h"
 #include "ir/base/wire.h"
 #include "lowering/binding/admission.h"
+#include "lowering/binding/environment.h"
 #include "lowering/macos/plan/profile.h"
 #include "runtime/macos/fold.h"
 #include "runtime/posix/descriptor.h"
@@ -11,12 +12,14 @@
 
 #include <cerrno>
 #include <climits>
+#include <crt_externs.h>
 #include <cstdlib>
 #include <cstring>
 #include <fcntl.h>
 #include <mach-o/dyld.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#include <utility>
 
 // In libSystem, but in no public header.
 extern "C" int sandbox_init_with_parameters(const char* profile, std::uint64_t flags,
@@ -89,6 +92,13 @@ void confine(const Admission& admission, const FileSystem& files, const std::vec
         " (a process that is already sandboxed cannot enter another)");
 }
 
+/// They point into `words`.
+std::vector<char*> pointersInto(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
+}
+
 } // namespace
 
 void launch(const LaunchOptions& options) {
@@ -104,11 +114,16 @@ void launch(const LaunchOptions& options) {
     confine(admission, files, passedDescriptors(options.keptFds, options.command));
 
   std::vector<std::string> command = options.command;
-  std::vector<char*> arguments(command.size() + 1);
-  std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
+  std::vector<char*> arguments = pointersInto(command);
+  char**& own = *_NSGetEnviron();
+  std::vector<std::string> entries =
+      commandEnvironment(admission.bound.policy(), entriesOf(own)).entries;
+  std::vector<char*> environment = pointersInto(entries);
+  char** const callers = std::exchange(own, environment.data()); // There is no `execvpe`.
   // Seatbelt judges the file that this reaches, should a link have changed since it was admitted.
   execvp(admission.program.spelling.c_str(), arguments.data());
   const int cause = errno;
+  own = callers;
   throw Error("cannot run " + printable(command.front()) + ": " + std::strerror(cause),
               cause == ENOENT ? Failure::NotFound : Failure::Refused);
 }

@@ -2,6 +2,7 @@
 
 #include "ir/base/wire.h"
 #include "lowering/binding/admission.h"
+#include "lowering/binding/environment.h"
 #include "lowering/windows/plan/command_line.h"
 #include "lowering/windows/plan/stamping.h"
 #include "runtime/windows/live_file_system.h"
@@ -43,6 +44,11 @@ int launch(const LaunchOptions& options) {
                          .commandLine = commandLine(admission.program, options.command),
                          .directory = admission.directory,
                          .inJob = policy.confines()};
+  if (policy.field<EnvField>() != EnvField()) {
+    const std::vector<std::string> own = ownEnvironment();
+    request.environment =
+        commandEnvironment(policy, std::vector<std::string_view>(own.begin(), own.end())).entries;
+  }
   if (needsContainer(policy)) {
     request.container = prepareContainer(plan, admission.bound);
     request.processLimit = plan.processLimit;

@@ -1,7 +1,10 @@
 #include "runtime/windows/process.h"
 
 #include "ir/base/error.h"
+#include "ir/base/text.h"
 #include "runtime/windows/win32.h"
+
+#include <algorithm>
 
 namespace ral::windows {
 namespace {
@@ -94,6 +97,16 @@ bool isInAppContainer(HANDLE process) {
          contained != 0;
 }
 
+/// Windows wants the names in order, whatever their case.
+std::wstring environmentBlock(std::vector<std::string> entries) {
+  std::ranges::sort(entries, {},
+                    [](const std::string& entry) { return asciiUpper(Variable::of(entry).name); });
+  std::wstring block;
+  for (const std::string& entry : entries)
+    (block += wide(entry)) += L'\0';
+  return block + L'\0';
+}
+
 PROCESS_INFORMATION createSuspended(const ProcessRequest& request, HANDLE job) {
   STARTUPINFOEXW startup{.StartupInfo = {.cb = sizeof startup}};
   std::vector<HANDLE> streams = shareStreams(startup.StartupInfo);
@@ -111,9 +124,11 @@ PROCESS_INFORMATION createSuspended(const ProcessRequest& request, HANDLE job) {
   const std::wstring image = wide(request.image.native(Target::Windows));
   const std::wstring directory = wide(request.directory.native(Target::Windows));
   std::wstring line = wide(request.commandLine);
+  std::wstring block = request.environment ? environmentBlock(*request.environment) : L"";
   PROCESS_INFORMATION started{};
   if (!CreateProcessW(image.c_str(), line.data(), nullptr, nullptr, !streams.empty(),
-                      EXTENDED_STARTUPINFO_PRESENT | CREATE_SUSPENDED, nullptr, directory.c_str(),
+                      EXTENDED_STARTUPINFO_PRESENT | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT,
+                      request.environment ? block.data() : nullptr, directory.c_str(),
                       &startup.StartupInfo, &started)) {
     const DWORD code = GetLastError();
     const bool noProgram = code == ERROR_BAD_EXE_FORMAT || code == ERROR_EXE_MACHINE_TYPE_MISMATCH;
@@ -130,6 +145,22 @@ BOOL WINAPI outliveInterrupt(DWORD event) {
 }
 
 } // namespace
+
+std::vector<std::string> ownEnvironment() {
+  const std::unique_ptr<wchar_t, decltype(&FreeEnvironmentStringsW)> block(GetEnvironmentStringsW(),
+                                                                           FreeEnvironmentStringsW);
+  require(block != nullptr, "read the environment");
+  std::vector<std::string> entries;
+  for (std::wstring_view entry = block.get(); !entry.empty();
+       entry = entry.data() + entry.size() + 1) {
+    try {
+      entries.push_back(narrow(entry));
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return entries;
+}
 
 void requireAppContainers() {
   Capabilities capabilities({.package = std::string(allApplicationPackages)});

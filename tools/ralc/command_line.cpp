@@ -1,6 +1,7 @@
 #include "tools/ralc/command_line.h"
 
 #include "runtime/options/command_line.h"
+#include "tools/ralc/input/one_off_options.h"
 #include "tools/ralc/option_parser.h"
 
 namespace ral {
@@ -28,6 +29,13 @@ void declarePolicy(OptionParser& parser, PolicyOptions& policy) {
   parser.value("--base", "NAME|FILE", policy.base,
                "dangerous, reasonable (default), edit-only, read-only, minimal or confined");
   parser.value("--extend", "FILE", policy.extend, "A fragment that widens the base");
+  for (const OneOffOption& option : oneOffOptions()) {
+    const std::string name(option.name);
+    parser.add(
+        name, std::string(option.argument), true,
+        [&policy, name](const std::string& word) { policy.oneOffs.push_back({name, word}); },
+        std::string(option.help));
+  }
   parser.values("--restrict", "NAME|FILE", policy.restrictions, "One more layer; repeatable");
   parser.values("--credential", "PATH", policy.credentials, "A path to exclude; repeatable");
   parser.value("--self", "PATH", policy.self, "A program to exclude from running");
@@ -179,7 +187,7 @@ constexpr std::array<Command, 14> commands{{
     {"build", "POLICY -o FILE | [-o DIR]", "Write an artifact, or one for each entry of ralc.toml",
      parseAs<BuildOptions>},
     {"check", "POLICY", "Compile and print warnings, writing nothing", parseAs<CheckOptions>},
-    {"explain", "POLICY read|write|run PATH... | net | gpu | verb V...",
+    {"explain", "POLICY read|write|run PATH... | net | gpu | verb V... | env NAME...",
      "Say why a request is allowed or refused", parseAs<ExplainOptions>},
     {"suggest", "REPORT", "Print the --extend fragment that a run's refusals call for",
      parseAs<SuggestOptions>},

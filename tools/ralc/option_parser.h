@@ -26,6 +26,9 @@ public:
              const std::string& help);
   void values(const std::string& name, const std::string& kind, std::vector<std::string>& target,
               const std::string& help);
+  /// `take` is given each value.
+  void add(const std::string& name, const std::string& kind, bool repeats,
+           std::function<void(const std::string&)> take, const std::string& help);
   /// `action` is given the index of the word chosen.
   void choice(const std::string& name, std::vector<std::string_view> words,
               std::function<void(std::size_t)> action, const std::string& help);
@@ -40,8 +43,6 @@ public:
 private:
   [[noreturn]] void refuse(const std::string& message, const std::string& help = {});
   [[noreturn]] void refuseOption(const std::string& word);
-  void add(const std::string& name, const std::string& kind, bool repeats,
-           std::function<void(const std::string&)> take, const std::string& help);
 
   std::unique_ptr<CLI::App> app_;
   Console& console_;

@@ -9,9 +9,17 @@
 
 namespace ral {
 
+/// One use of an option that adds an entry to the base, such as `--env`.
+struct OneOff {
+  std::string option;
+  std::string argument;
+  bool operator==(const OneOff&) const = default;
+};
+
 /// The options that choose a policy: profiles, an entry of the manifest, or an artifact.
 struct PolicyOptions {
   std::optional<std::string> base, extend;
+  std::vector<OneOff> oneOffs;
   std::vector<std::string> restrictions, credentials;
   std::optional<std::string> self, scratch;
   bool allowHome = false;

@@ -1,5 +1,8 @@
 #include "tools/ralc/questions.h"
 
+#include "ir/policy/fields/credentials.h"
+#include "lowering/binding/environment.h"
+
 namespace ral {
 namespace {
 
@@ -65,6 +68,32 @@ Explanation examineWord(const BoundPolicy& bound, Operation operation, const std
   if (operation == Operation::Run && word.find_first_of(separators) == std::string::npos)
     return examineName(bound, word, directory);
   return examine(bound, operation, bound.resolver().resolve(directory, word));
+}
+
+Explanation examineOnHost(const BoundPolicy& bound, const Question& question) {
+  const Policy& policy = bound.policy();
+  if (question.topic != EnvField::topic)
+    return examine(policy, question);
+  const auto env = policy.field<EnvField>();
+  Question judged = question;
+  if (!Variable::of(question.argument).value && !env.settingOf(question.argument))
+    if (const std::optional<std::string> value =
+            bound.resolver().files().variable(question.argument))
+      judged.argument += '=' + *value;
+  Explanation answer = examine(policy, judged);
+  answer.request = question.text();
+
+  const Variable variable = Variable::of(judged.argument);
+  if (env.settingOf(variable.name))
+    answer.notes.emplace_back("the policy sets it, whatever value the caller has");
+  else if (!answer.permitted && looksLikeCredential(variable.name, variable.value.value_or("")))
+    answer.notes.push_back(
+        std::string(looksLikeCredential(variable.name, {}) ? "its name" : "its value") +
+        " looks like a credential, so no group passes it");
+  else if (answer.permitted && isUnaskedLoaderVariable(policy, env, variable))
+    answer.notes.emplace_back(
+        "a sandbox drops the loader's variables unless an allowance passes them");
+  return answer;
 }
 
 void checkExpectations(const Recipe& recipe, const Compilation& compilation,

@@ -10,6 +10,10 @@ namespace ral {
 Explanation examineWord(const BoundPolicy& bound, Operation operation, const std::string& word,
                         const Path& directory);
 
+/// As the policy answers it, but judging a variable with the value that the host gives it, which
+/// the answer never shows.
+Explanation examineOnHost(const BoundPolicy& bound, const Question& question);
+
 /// Reports each of the manifest entry's expectations that is false.
 void checkExpectations(const Recipe& recipe, const Compilation& compilation,
                        Diagnostics& diagnostics);

@@ -63,6 +63,9 @@ struct ListedLine {
 /// What one layer says in one field. The default value is the omitted field, which permits
 /// everything and is not stored. A request is the field's `topic` and an argument, as `ralc
 /// explain` takes them. `transfer(wire, field)` is its encoding, and must reach each `Origin`.
+///
+/// Two members are optional. `adaptTo(Target)` is called once the target is known. With the static
+/// `covers(wider, narrower)`, `diff` lets a change in one argument stand for those that it covers.
 template <class F>
 concept Field = std::regular<F> && requires(F field, const F said, std::string_view argument,
                                             const WrittenValue& written, const ListedLine& line) {

@@ -45,6 +45,13 @@ bool confines(const Fields& fields) {
   return any;
 }
 
+void adaptTo(Fields& fields, Target target) {
+  fields.forEach([&](auto& field) {
+    if constexpr (requires { field.adaptTo(target); })
+      field.adaptTo(target);
+  });
+}
+
 void forEachOrigin(Fields& fields, const std::function<void(Origin&)>& visit) {
   fields.forEach(OriginFinder(visit));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/policy/fields/editor.h"
+#include "ir/policy/fields/env.h"
 #include "ir/policy/fields/gpu.h"
 #include "ir/policy/fields/home.h"
 #include "ir/policy/fields/net.h"
@@ -13,7 +14,7 @@ namespace ral {
 /// The one list of the fields that are not about paths, in the order in which they are printed.
 /// docs/fields.md says how to add one.
 template <template <class...> class Use>
-using WithEveryField = Use<NetField, GpuField, HomeField, EditorField, ShellField>;
+using WithEveryField = Use<NetField, GpuField, HomeField, EditorField, ShellField, EnvField>;
 
 template <Field... Each>
 class FieldValues {
@@ -58,6 +59,7 @@ private:
 using Fields = WithEveryField<FieldValues>;
 
 bool confines(const Fields& fields);
+void adaptTo(Fields& fields, Target target);
 void forEachOrigin(Fields& fields, const std::function<void(Origin&)>& visit);
 
 } // namespace ral

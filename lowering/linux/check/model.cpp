@@ -45,8 +45,10 @@ public:
     const bool open = !mounts_.confines();
     return {Held<NetField>::byRules(!mounts_.unsharesNetwork() || !refusesVsock_),
             Held<GpuField>::byRules(open || mounts_.viewsOf(Path() / "dev/dri").front().devices),
-            Held<HomeField>::byLauncher(), Held<EditorField>::byEmbedder(),
-            Held<ShellField>::byEmbedder()};
+            Held<HomeField>::byLauncher(),
+            Held<EditorField>::byEmbedder(),
+            Held<ShellField>::byEmbedder(),
+            Held<EnvField>::byLauncher()};
   }
 
   std::vector<Path> mentionedPaths() const override {

@@ -175,9 +175,12 @@ bool Evaluator::permitsNetwork() const {
 
 HeldFields Evaluator::fields() const {
   const bool gpu = allows({"iokit-open", {}, {{"iokit-user-client-class", "AGXDeviceUserClient"}}});
-  return {Held<NetField>::byRules(permitsNetwork()), Held<GpuField>::byRules(gpu),
-          Held<HomeField>::byLauncher(), Held<EditorField>::byEmbedder(),
-          Held<ShellField>::byEmbedder()};
+  return {Held<NetField>::byRules(permitsNetwork()),
+          Held<GpuField>::byRules(gpu),
+          Held<HomeField>::byLauncher(),
+          Held<EditorField>::byEmbedder(),
+          Held<ShellField>::byEmbedder(),
+          Held<EnvField>::byLauncher()};
 }
 
 } // namespace ral::macos

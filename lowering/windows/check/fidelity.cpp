@@ -84,6 +84,10 @@ std::vector<FidelityNote> fidelityOf(const BoundPolicy& bound) {
                      "are not guarded, and the settings at the project's top only where another "
                      "exclusion has carved that folder",
                      Origin{guard->source}});
+  if (policy.field<EnvField>().confines() && !needsContainer(policy))
+    notes.push_back({DeclaredLimit, "process-arguments",
+                     "outside an AppContainer, the command can read the environment of the user's "
+                     "other processes"});
   if (needsContainer(policy)) {
     noteContainer(notes, policy);
     noteCarving(notes, carve(bound, foldOf(Target::Windows)));

@@ -80,8 +80,11 @@ public:
 
   HeldFields fields() const override {
     return {Held<NetField>::byRules(uncontained_ || token_.contains(internetClient)),
-            Held<GpuField>::never(), Held<HomeField>::byLauncher(), Held<EditorField>::byEmbedder(),
-            Held<ShellField>::byEmbedder()};
+            Held<GpuField>::never(),
+            Held<HomeField>::byLauncher(),
+            Held<EditorField>::byEmbedder(),
+            Held<ShellField>::byEmbedder(),
+            Held<EnvField>::byLauncher()};
   }
 
   std::vector<Path> mentionedPaths() const override {

@@ -1,6 +1,7 @@
 #include "runtime/linux/outside/environment.h"
 
 #include "ir/base/error.h"
+#include "lowering/binding/environment.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/posix/live_file_system.h"
 
@@ -39,19 +40,12 @@ void removeTree(const Path& folder) {
 
 std::vector<std::string> confinedEnvironment(const char* const* variables, const BoundPolicy& bound,
                                              Resolver& resolver) {
-  const Policy& policy = bound.policy();
-  const bool confines = policy.confines();
-  std::vector<std::string> kept;
-  for (; *variables; ++variables) {
-    const std::string_view entry = *variables;
-    const bool steersLoader = entry.starts_with("LD_PRELOAD=") || entry.starts_with("LD_AUDIT=") ||
-                              entry.starts_with("LD_LIBRARY_PATH=");
-    const bool unusable = policy.restrictsFs && entry.starts_with(tmpdir) &&
-                          !isWritableFolder(entry.substr(tmpdir.size()), bound, resolver);
-    if (!(confines && steersLoader) && !unusable)
-      kept.emplace_back(entry);
-  }
-  return kept;
+  std::vector<std::string_view> entries = entriesOf(variables);
+  std::erase_if(entries, [&](std::string_view entry) {
+    return bound.policy().restrictsFs && entry.starts_with(tmpdir) &&
+           !isWritableFolder(entry.substr(tmpdir.size()), bound, resolver);
+  });
+  return commandEnvironment(bound.policy(), entries).entries;
 }
 
 ScratchFolder::ScratchFolder() {

@@ -4,8 +4,8 @@
 
 namespace ral {
 
-/// `variables` less those that make the loader run code of the caller's choosing, and less a
-/// `TMPDIR` that the command could not write.
+/// The `commandEnvironment` of `variables`, less a `TMPDIR` of theirs that the command could not
+/// write.
 std::vector<std::string> confinedEnvironment(const char* const* variables, const BoundPolicy& bound,
                                              Resolver& resolver);
 

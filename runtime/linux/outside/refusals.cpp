@@ -1,10 +1,12 @@
 #include "runtime/linux/outside/refusals.h"
 
 #include "ir/base/text.h"
+#include "lowering/binding/environment.h"
 #include "lowering/binding/explanation.h"
 
 #include <bit>
 #include <span>
+#include <unistd.h>
 
 namespace ral {
 namespace {
@@ -30,6 +32,10 @@ std::string object(const std::vector<std::string>& fields) {
 
 std::string flag(bool value) {
   return value ? "true" : "false";
+}
+
+std::vector<std::string> withheldVariables(const Policy& policy) {
+  return commandEnvironment(policy, entriesOf(environ)).withheld;
 }
 
 } // namespace
@@ -63,9 +69,17 @@ std::string Refusals::causeOf(const Refusal& refusal) const {
   return offline ? printable("excluded by " + cite(policy_, *offline)) : "";
 }
 
+std::string Refusals::withheldSummary() const {
+  const std::vector<std::string> withheld = withheldVariables(policy_);
+  if (withheld.empty())
+    return {};
+  return "ralrun: withheld variables: " + printable(joined(withheld, " ")) +
+         "\n  to pass one, give ralc --env NAME\n";
+}
+
 std::string Refusals::summary() const {
   if (refusals_.empty())
-    return {};
+    return withheldSummary();
   // Programs try many system files that they can do without, so those come last.
   const auto likelyHarmless = [&](const Refusal* refusal) {
     const auto under = [&](const char* folder) { return refusal->subject.starts_with(folder); };
@@ -88,7 +102,7 @@ std::string Refusals::summary() const {
     group->second.push_back(refusal);
   }
 
-  std::string text;
+  std::string text = withheldSummary();
   for (const std::string& cause : causes) {
     const std::vector<const Refusal*>& group = groups[cause];
     text += "ralrun: refused: " + cause + '\n';
@@ -135,6 +149,8 @@ std::string Refusals::jsonOf(const Refusal& refusal) const {
 std::string Refusals::json(const std::vector<std::string>& command) const {
   std::vector<std::string> words;
   std::ranges::transform(command, std::back_inserter(words), jsonString);
+  std::vector<std::string> withheld;
+  std::ranges::transform(withheldVariables(policy_), std::back_inserter(withheld), jsonString);
   std::vector<std::string> anchors;
   for (std::size_t anchor = 1; anchor < anchorTags.size(); ++anchor)
     anchors.push_back(field(anchorTags[anchor], jsonString(policy_.anchors.paths[anchor].text())));
@@ -143,8 +159,8 @@ std::string Refusals::json(const std::vector<std::string>& command) const {
                      "],\n  \"anchors\": " + object(anchors) + ",\n  \"refusals\": [";
   for (const Refusal& refusal : refusals_)
     text += (&refusal == refusals_.data() ? "\n    " : ",\n    ") + jsonOf(refusal);
-  return text + (refusals_.empty() ? "" : "\n  ") +
-         "],\n  \"dropped\": " + std::to_string(dropped_) + "\n}\n";
+  return text + (refusals_.empty() ? "" : "\n  ") + "],\n  \"withheld\": [" +
+         joined(withheld, ", ") + "],\n  \"dropped\": " + std::to_string(dropped_) + "\n}\n";
 }
 
 } // namespace ral

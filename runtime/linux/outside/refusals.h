@@ -15,7 +15,7 @@ public:
            const Decision& decision);
   void addConnection(const std::string& address, const std::string& program);
 
-  /// For a terminal, grouped by cause. Empty if nothing was refused.
+  /// For a terminal, grouped by cause. Empty if nothing was refused or withheld.
   std::string summary() const;
   /// What `ralc suggest` reads.
   std::string json(const std::vector<std::string>& command) const;
@@ -32,6 +32,7 @@ private:
 
   void record(Refusal refusal);
   std::string causeOf(const Refusal& refusal) const;
+  std::string withheldSummary() const;
   std::string jsonOf(const Refusal& refusal) const;
 
   const Policy& policy_;

@@ -49,6 +49,8 @@ public:
   Policy finish() {
     if (policy_.layers.empty())
       policy_.layers.emplace_back();
+    for (Layer& layer : policy_.layers)
+      adaptTo(layer.fields, policy_.target);
     const Anchors read = policy_.anchors;
     policy_.anchors = defaultAnchors(read[Anchor::Cwd], read[Anchor::Home], read[Anchor::Tempdir]);
     policy_.anchors[Anchor::Scratch] = read[Anchor::Scratch];
@@ -86,7 +88,7 @@ private:
 
   bool readLimit(std::size_t index, llvm::StringRef keyword, const std::string& value) {
     Layer& layer = policy_.layers[index];
-    if (keyword == "limits") {
+    if (keyword == "limits" && (value == "fs" || value == "exec")) {
       (value == "fs" ? layer.limitsFs : layer.limitsExec) = true;
     } else if (keyword == "excludes") {
       layer.excludesScratchPrograms = true;

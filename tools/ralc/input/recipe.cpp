@@ -29,6 +29,10 @@ void checkCombination(const PolicyOptions& options, Console& console) {
   }
   if (options.artifact)
     refuse(options.unguarded, "--unguarded");
+  if (options.artifact && !options.oneOffs.empty())
+    console.fail(Code::Usage,
+                 options.oneOffs.front().option + " cannot be combined with --artifact",
+                 "an artifact can only be narrowed: give the option to ralc build");
   if (options.profile) {
     refuse(options.artifact.has_value(), "--artifact");
     refuse(options.cwd.has_value(), "--cwd");
@@ -58,6 +62,7 @@ void applyOptions(const PolicyOptions& options, Recipe& recipe) {
     profile.arch = options.arch;
   profile.allowHome |= options.allowHome;
   profile.unguarded |= options.unguarded;
+  recipe.oneOffs = options.oneOffs;
   recipe.cwd = options.cwd;
   recipe.home = options.home;
 }

@@ -10,7 +10,8 @@ struct Recipe {
   /// The command line's choices take this form too, with no name and no spans.
   ManifestProfile profile;
   std::shared_ptr<const Workspace> workspace; ///< Null unless the manifest chose it.
-  std::optional<std::string> artifact;        ///< In place of a base.
+  std::vector<OneOff> oneOffs;
+  std::optional<std::string> artifact; ///< In place of a base.
 
   std::optional<Target> target; ///< Nothing leaves it to the host or the artifact.
   std::optional<ManifestText> host;

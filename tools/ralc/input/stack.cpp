@@ -3,6 +3,7 @@
 #include "frontend/bases.h"
 #include "frontend/load_profile.h"
 #include "runtime/posix/live_file_system.h"
+#include "tools/ralc/input/one_off_options.h"
 
 namespace ral {
 namespace {
@@ -99,6 +100,7 @@ StackSources loadStack(const Recipe& recipe, const Machine& machine, Console& co
     sources.base = loader.baseOrFile(profile.base.value_or(ManifestText{std::string(defaultBase)}));
   if (profile.extend)
     sources.extension = loader.file(*profile.extend);
+  sources.oneOffs = fragmentsOf(recipe.oneOffs, console);
   for (const ManifestText& name : profile.restrictions)
     if (std::optional<Profile> restriction = loader.baseOrFile(name))
       sources.restrictions.push_back(std::move(*restriction));
