@@ -1,6 +1,7 @@
 #include "lowering/binding/admission.h"
 
 #include "ir/base/text.h"
+#include "lowering/binding/hidden_state.h"
 #include "lowering/binding/relocation.h"
 
 namespace ral {
@@ -92,8 +93,15 @@ Artifact openArtifact(std::string_view bytes, const LaunchOptions& options, cons
   return artifact;
 }
 
+std::optional<Path> namedState(const LaunchOptions& options, const LaunchSite& site) {
+  if (!options.state)
+    return std::nullopt;
+  return Resolver(site.files).resolve(site.directory, *options.state).real;
+}
+
 BoundPolicy bindPolicy(Projection projection, const LaunchOptions& options,
                        const LaunchSite& site) {
+  hideState(projection, site.files, namedState(options, site));
   return {std::move(projection), site.files, site.fold,
           ownFiles(options.artifactFd ? "" : options.artifact, site)};
 }

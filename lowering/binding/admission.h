@@ -44,6 +44,9 @@ Resolution startingFolder(const BoundPolicy& bound, const LaunchOptions& options
 Admission admitLaunch(const LaunchOptions& options, std::string_view artifactBytes,
                       const LaunchSite& site);
 
+/// The real path of the folder that `--state` names.
+std::optional<Path> namedState(const LaunchOptions& options, const LaunchSite& site);
+
 /// The refusal of a launch because `allowance` is now reached through `link`.
 Error redirectedAllowance(const Path& allowance, const Path& link, Target target);
 

@@ -23,6 +23,9 @@ public:
   /// Adds start-up grants for the launched program's interpreters.
   void grantInterpreters(const Path& real);
 
+  /// Adds a folder of the sandbox's own, of which the judge knows nothing.
+  void grant(Grant own) { projection_.grants.push_back(std::move(own)); }
+
   /// Whether the bare name that led to `found` admits nothing.
   bool distrusts(const Resolution& found) const;
 

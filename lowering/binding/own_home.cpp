@@ -1,5 +1,6 @@
 #include "lowering/binding/own_home.h"
 
+#include "ir/base/error.h"
 #include "ir/base/text.h"
 #include "ir/policy/anchors.h"
 #include "ir/policy/git/vetting.h"
@@ -74,14 +75,19 @@ HomeField::Kind homeKindOf(const Policy& policy) {
   return policy.restrictsFs ? policy.field<HomeField>().kind : HomeField::Kind::Host;
 }
 
-std::optional<Path> stateRootOf(const Policy& policy, Resolver& resolver) {
+std::optional<Path> stateRootOf(const Policy& policy, const FileSystem& files) {
   const XdgFolder& state = *xdgFolderOf(Anchor::XdgState);
   const Path& home = policy.anchors[Anchor::Home];
-  if (const std::optional<Path> named = pathVariable(resolver.files(), state.variable))
-    return resolver.resolve(*named / "ralc").real;
-  if (home.isRoot() || resolver.resolve(home).status.kind != FileKind::Folder)
+  if (const std::optional<Path> named = pathVariable(files, state.variable))
+    return *named / "ralc";
+  if (home.isRoot() || files.status(home).kind == FileKind::Absent)
     return std::nullopt;
-  return resolver.resolve(home / state.underHome / "ralc").real;
+  return home / state.underHome / "ralc";
+}
+
+void checkStateOption(const Policy& policy, const std::optional<Path>& named) {
+  if (named && homeKindOf(policy) != HomeField::Kind::Own)
+    throw Error("--state needs a policy with home: `own, and none with home: `fresh");
 }
 
 StateLabel homeLabelOf(const Policy& policy) {
@@ -175,6 +181,19 @@ std::vector<OwnPoint> firstPoints() {
   for (const XdgFolder& folder : xdgFolders)
     points.push_back({.place = Path() / "home" / folder.underHome});
   return points;
+}
+
+void grantOwnHome(BoundPolicy& bound, const Path& state) {
+  const Policy& policy = bound.policy();
+  if (bound.judge().decide(Operation::Write, state).excluded())
+    throw Error("the sandbox's own home " + printable(state.native(policy.target)) +
+                " lies in a place that the policy reaches, and cannot be told from it here\n  name "
+                "a folder outside the allowed places with --state");
+  const bool runs = bound.judge().permits(Operation::Run, policy.anchors[Anchor::Scratch] / "any");
+  for (const char* name : {"home", "tmp"})
+    bound.grant({.path = state / name,
+                 .rights = static_cast<std::uint8_t>(Grant::Read | Grant::Write |
+                                                     (runs ? Grant::RunDir : 0))});
 }
 
 std::vector<std::string> variablesFor(const Path& state, Target target) {

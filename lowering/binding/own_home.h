@@ -10,8 +10,10 @@ namespace ral {
 /// `Host` where `fs` restricts nothing.
 HomeField::Kind homeKindOf(const Policy& policy);
 
-/// The real path of `xdg-state ralc`. Nothing for a user with no home.
-std::optional<Path> stateRootOf(const Policy& policy, Resolver& resolver);
+/// `xdg-state ralc`, with its links unresolved. Nothing for a user with no home.
+std::optional<Path> stateRootOf(const Policy& policy, const FileSystem& files);
+/// Throws an `Error` if `--state` has `named` a folder for a home that is not kept.
+void checkStateOption(const Policy& policy, const std::optional<Path>& named);
 
 /// How a folder of stored state says what it is for.
 struct StateLabel {
@@ -45,7 +47,8 @@ struct OwnPoint {
     Folder = 'd',
     File = 'f', ///< Like `Folder`, only there to be mounted on.
     Link = 'l',
-    Seed = 's'
+    Seed = 's',
+    Vacant = 'v' ///< Left free for a write allowance that the host does not have yet.
   };
   Kind kind = Kind::Way;
   Path place; ///< With that folder for its root, as in `/home/.config`.
@@ -57,6 +60,8 @@ std::vector<OwnPoint> firstPoints();
 
 // Where there are no mounts, the command is pointed at the own home in `state`.
 
+/// Adds its `home` and `tmp` to the grants. Throws an `Error` if an exclusion would cover them.
+void grantOwnHome(BoundPolicy& bound, const Path& state);
 /// NAME=VALUE for the home's variable, the XDG variables and the temporary folder.
 std::vector<std::string> variablesFor(const Path& state, Target target);
 /// The seeds, and a link to each of the host's allowed places. A copied folder gets none: a cache

@@ -106,6 +106,9 @@ public:
       return std::nullopt;
     const Layout layout = layoutFor(Engine::Bwrap, bound, fromWire<LinuxPlan>(wire));
     std::string plan = formatLines(optionsFor(layout, policy)) + afterMounts(layout, policy.arch);
+    for (const Mount& mount : layout.mounts)
+      if (mount.noExec) // Bubblewrap keeps this from the source, as the launcher has mounted it.
+        plan += formatLines({Line{"noexec-source", mount.at.text()}});
     return Fallback{"the bwrap engine's rules",
                     {"", "", std::move(plan), seccompListing(policy.arch)},
                     bwrapFidelity(bound, layout)};

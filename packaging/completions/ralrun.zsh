@@ -11,6 +11,7 @@ fi
 _arguments \
   '--engine[how to confine the command]:engine:(auto native bwrap landlock)' \
   '--cwd[bind the cwd place of a relocatable artifact]:folder:_directories' \
+  '--state[where the own home is kept]:folder:_directories' \
   '--chdir[where the command starts]:folder:_directories' \
   '*--keep-fd[pass a descriptor to the command]:descriptor:_file_descriptors' \
   '--masks-only[leave reads of excluded files to the masks]' \

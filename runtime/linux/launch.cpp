@@ -80,7 +80,7 @@ public:
     request_.directory = job_.command.directory = start.real;
     request_.links = start.links;
     if (options.state)
-      request_.state = bound_.resolver().resolve(origin_, *options.state).real;
+      request_.state = namedState(options, liveSite(files_, origin_));
     request_.masksOnly = options.masksOnly;
   }
 

@@ -103,6 +103,8 @@ LaunchOptions parseLaunchOptions(const std::vector<std::string>& arguments, bool
   }
   if (options.notice)
     return options;
+  if (options.state == "")
+    misuse("--state needs a folder");
   if (options.artifact.empty() && !options.artifactFd)
     misuse("no artifact given");
   if (next != arguments.end())

@@ -43,6 +43,15 @@ Descriptor makeFolder(int parent, const std::string& name, mode_t mode) {
   return openFolder(parent, name);
 }
 
+Descriptor makeFolders(const Path& path) {
+  constexpr int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
+  if (Descriptor folder(open(path.c_str(), flags)); folder || errno != ENOENT)
+    return folder;
+  if (!makeFolders(path.parent()) || (mkdir(path.c_str(), 0700) != 0 && errno != EEXIST))
+    return {};
+  return Descriptor(open(path.c_str(), flags));
+}
+
 std::vector<std::string> namesIn(int folder) {
   Descriptor own(check(openat(folder, ".", folderFlags), "list a folder"));
   const std::unique_ptr<DIR, int (*)(DIR*)> stream(fdopendir(own.get()), closedir);

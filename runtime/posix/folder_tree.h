@@ -3,6 +3,7 @@
 // Walks of folders whose names a confined command chose. None follows a link, or needs more
 // descriptors or stack for a deeper tree. All open up a folder that its owner has closed.
 
+#include "ir/base/path.h"
 #include "runtime/posix/descriptor.h"
 
 #include <functional>
@@ -15,6 +16,8 @@ namespace ral {
 Descriptor openFolder(int parent, const std::string& name);
 /// Makes it first if it is absent.
 Descriptor makeFolder(int parent, const std::string& name, mode_t mode = 0700);
+/// Likewise its parents, which may be links.
+Descriptor makeFolders(const Path& path);
 std::vector<std::string> namesIn(int folder);
 
 /// Sees an entry after all that is beneath it. False ends the walk.

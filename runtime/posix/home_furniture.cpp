@@ -44,6 +44,15 @@ void moveAside(int folder, const std::string& name) {
              (name.substr(0, 200) + ".displaced-" + std::to_string(status.st_ino)).c_str());
 }
 
+/// Empty if there is none.
+Descriptor openParent(int state, const Path& place) {
+  Descriptor parent = openFolder(state, ".");
+  const Path way = place.parent();
+  for (const std::string_view name : way.components())
+    parent = openFolder(parent.get(), std::string(name));
+  return parent;
+}
+
 class Furnisher {
 public:
   explicit Furnisher(int state) : state_(state) {}
@@ -51,6 +60,10 @@ public:
   void make(const OwnPoint& point) {
     if (point.kind == Kind::Seed) {
       seed(point);
+    } else if (point.kind == Kind::Vacant) {
+      clearAway(state_, {Kind::Folder, point.place});
+      clearAway(state_, {Kind::File, point.place});
+      moveAside(openParent(state_, point.place).get(), std::string(point.place.name()));
     } else if (point.kind == Kind::Way || point.kind == Kind::Loose) {
       enter(point.place);
     } else {
@@ -143,16 +156,15 @@ private:
 
 std::optional<StateFolder> openOwnHome(const Policy& policy, Resolver& resolver,
                                        const std::optional<Path>& named) {
-  if (homeKindOf(policy) != HomeField::Kind::Own) {
-    if (named)
-      throw Error("--state needs a policy with home: `own, and none with home: `fresh");
+  checkStateOption(policy, named);
+  if (homeKindOf(policy) != HomeField::Kind::Own)
     return std::nullopt;
-  }
   if (named)
     return StateFolder::named(*named, homeFormat);
-  const std::optional<Path> root = stateRootOf(policy, resolver);
+  const std::optional<Path> root = stateRootOf(policy, resolver.files());
   const StateLabel label = homeLabelOf(policy);
-  return root ? StateFolder::find(*root / "homes", label.name, label.about) : std::nullopt;
+  return root ? StateFolder::find(resolver.resolve(*root / "homes").real, label.name, label.about)
+              : std::nullopt;
 }
 
 void furnish(int state, const std::vector<OwnPoint>& points) {
@@ -162,10 +174,7 @@ void furnish(int state, const std::vector<OwnPoint>& points) {
 }
 
 void clearAway(int state, const OwnPoint& point) {
-  Descriptor parent = openFolder(state, ".");
-  const Path way = point.place.parent();
-  for (const std::string_view name : way.components())
-    parent = openFolder(parent.get(), std::string(name));
+  const Descriptor parent = openParent(state, point.place);
   const std::string name(point.place.name());
   if (point.kind == Kind::Folder)
     unlinkat(parent.get(), name.c_str(), AT_REMOVEDIR);

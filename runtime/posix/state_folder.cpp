@@ -17,15 +17,6 @@ constexpr const char* aboutName = "about";
 constexpr std::time_t day = 86400;
 constexpr std::time_t keptFor = 10 * day;
 
-Descriptor makeFolders(const Path& path) {
-  constexpr int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
-  if (Descriptor folder(::open(path.c_str(), flags)); folder || errno != ENOENT)
-    return folder;
-  if (!makeFolders(path.parent()) || (mkdir(path.c_str(), 0700) != 0 && errno != EEXIST))
-    return {};
-  return Descriptor(::open(path.c_str(), flags));
-}
-
 /// What the machine will never allow, as opposed to a failure of the moment.
 bool isLasting(int error) {
   constexpr int lasting[] = {EACCES, EPERM, EROFS, ENOENT, ENOTDIR, ELOOP, ENOSPC, EDQUOT, ENOLCK};

@@ -40,6 +40,7 @@ inline constexpr double mebibyte = 1024.0 * 1024.0;
 
 class Workbench;
 void addLaunchRows(Rows& rows, const Workbench& bench);
+void addHomeRows(Rows& rows, const Workbench& bench);
 void addWorkRows(Rows& rows, const Workbench& bench);
 void addLibraryRows(Rows& rows, const Workbench& bench);
 void addScaleRows(Rows& rows, const Workbench& bench);

@@ -45,7 +45,8 @@ class Command(OwnHomeTest):
         self.assertEqual(sizes(), {str(self.project): 3})
 
     def test_state_refuses_a_folder_of_other_files(self):
-        self.assertIn("other files", self.launch("true", options=("--state", self.home), status=125).stderr)
+        refusal = self.launch("true", options=("--state", self.home / ".ssh"), status=125)
+        self.assertIn("other files", refusal.stderr)
 
     def test_a_home_of_the_first_format_opens(self):
         state = self.root / "state"
@@ -62,5 +63,41 @@ class Command(OwnHomeTest):
         value = 0xCBF29CE484222325
         for byte in about.encode():
             value = (value ^ byte) * 0x100000001B3 % 2**64
-        self.assertEqual(self.own(), self.home / f".local/state/ralc/homes/app-{value:016x}/home")
+        self.assertEqual(self.own(), self.home / f".local/state/ralc/homes/app-{value:016x}.own-home/home")
         self.assertEqual((self.own().parent / "about").read_text(), about)
+
+
+class Questions(OwnHomeTest):
+    def test_explain_is_about_the_hosts_files(self):
+        for path, note in ((".bashrc", "host's file"), (".cargo/registry/x", "is copied")):
+            answer = self.ralc("explain", "--base", self.base, "write", self.home / path, status=1)
+            self.assertIn(note, answer.stdout)
+        self.ralc("explain", "--base", self.base, "read", self.home / ".cargo/registry/x")
+
+    def test_copy_is_read_in_every_law(self):
+        self.artifact.rename(self.root / "copy.ralx")
+        self.assertIn(" copy", self.ralc("emit", "--base", self.base, "--format", "policy").stdout)
+        self.base.write_text(self.base.read_text().replace("copy: [`home .cargo/registry, `home absent,", "copy: [")
+                             .replace("read: [", "read: [`home .cargo/registry, `home absent, "))
+        self.build_stack("--base", self.base)
+        self.ralc("diff", self.root / "copy.ralx", self.artifact)
+
+    def test_a_restriction_narrows_a_copy(self):
+        self.write(self.home / ".cargo/registry/other")
+        narrow = self.write(self.root / "narrow.ral",
+                            "return [fs: [read: [`home .cargo/registry/old], write: [`cwd .]]]\n")
+        self.build_stack("--base", self.base, "--restrict", narrow)
+        self.sh("cd ~/.cargo/registry; test ! -e other; echo >>old/crate")
+
+    def test_a_relocated_artifact_has_a_home_for_each_project(self):
+        self.build_stack("--base", self.base, "--relocatable")
+        for project in (self.project, self.outside):
+            self.sh("mkdir ~/made ~/.cargo/registry/old/made", options=("--cwd", project), cwd=project)
+
+    def test_the_rules_verify_and_strict_refuses_them(self):
+        for target in ("linux", "macos", "windows"):
+            self.ralc("verify", "--base", self.base, "--target", target)
+        refusal = self.ralc("check", "--strict", "--base", self.base, status=None)
+        self.assertNotEqual(refusal.returncode, 0)
+        for field in ("'home'", "'copy'"):
+            self.assertIn(field, refusal.stdout + refusal.stderr)

@@ -1,5 +1,6 @@
 """What a command finds in its own home, and what is left of it at the next launch."""
 
+import json
 import os
 import shutil
 import time
@@ -150,3 +151,46 @@ class UnderTmp(OwnHomeTest):
         self.sh("echo 1 >~/file; echo 2 >/tmp/file; echo 3 >file; echo 4 >~/.cargo/registry/file")
         self.assertEqual(self.sh("cat ~/file /tmp/file ~/.cargo/registry/file"), "1\n2\n4\n")
         self.assertEqual((self.project / "file").read_text(), "3\n")
+
+
+@on_each(("native", "bwrap", "landlock"), ("user",))
+class StateFolder(OwnHomeTest):
+    def test_no_confined_command_reaches_it(self):
+        self.sh("echo secret >~/file")
+        file = self.own() / "file"
+        for rules in ({"read": ("/",)}, {"write": (self.home,)}, {"read": (file.parent,)},
+                      {"write": None, "run": None, "more": "net: `offline"}):
+            with self.subTest(rules):
+                self.build(**rules)
+                self.assertEqual(self.sh(f"""echo ran; cat {file} || echo >{file} ||
+                                             mv {self.home}/.local/state {self.home}/x || :"""), "ran\n")
+                self.assertEqual(file.read_text(), "secret\n")
+                self.assertFalse((self.home / "x/ralc/homes").exists())
+        self.build_stack("--base", "dangerous")
+        self.assertEqual(self.sh(f"cat {file}"), "secret\n")
+
+    def test_the_report_lists_only_what_was_missed(self):
+        self.write(self.home / ".bashrc")
+        self.sh(f"echo >~/.bashrc; cat ~/.bashrc; mkdir -p ~/.cargo/registry/new; ! cat {self.home}/.ssh/key",
+                options=("--report", self.outside / "report"))
+        paths = [each["path"] for each in json.loads((self.outside / "report").read_text())["refusals"]]
+        self.assertEqual([path for path in paths if path.startswith(str(self.home))],
+                         [f"{self.home}/.ssh/key"])
+
+
+@on_each(users=("user",))
+class HostChanges(OwnHomeTest):
+    def test_a_replaced_allowance_is_followed(self):
+        launch = self.waiting("for n in $(seq 100); do grep new ~/.gitconfig && exit; sleep 0.1; done")
+        self.write(self.home / "saved", "new\n").rename(self.home / ".gitconfig")
+        self.assertEqual(self.finish(launch), "new\n")
+
+    def test_an_absent_write_allowance_is_made_on_the_host(self):
+        self.sh("mkdir -p ~/.agent/state; touch ~/.agent/state/earlier")
+        for home in ("`own", "`fresh"):
+            self.policy(home=home, write="`home .agent/state, `home .agent/saved")
+            self.sh("mkdir -p ~/.agent/state; echo 1 >~/.agent/state/file; "
+                    "echo 2 >~/.agent/new; mv ~/.agent/new ~/.agent/saved")
+            self.assertEqual([(self.home / ".agent" / name).read_text() for name in ("state/file", "saved")],
+                             ["1\n", "2\n"])
+            shutil.rmtree(self.home / ".agent")

@@ -164,6 +164,19 @@ TEST_CASE("the_judge_agrees_with_the_evaluator_in_both_bits") {
   });
 }
 
+TEST_CASE("copy_is_read") {
+  forRandomStacks([](const Stack& stack) {
+    Stack copying = stack;
+    const auto rewrite = [](oracle::Profile& profile) {
+      if (profile.fs)
+        profile.fs->copies = true;
+    };
+    rewrite(copying.base);
+    std::ranges::for_each(copying.restrictions, rewrite);
+    return differenceFrom(Evaluator(stack, world()), Compiled(copying, world()));
+  });
+}
+
 TEST_CASE("the_meet_of_the_elaborated_layers_agrees_with_the_evaluator_in_both_bits") {
   oracle::World floorless = world();
   floorless.floor.clear();

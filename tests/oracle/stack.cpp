@@ -49,7 +49,8 @@ std::string sourceOf(const Profile& profile, const World& world) {
 
   std::string fields;
   if (const auto& fs = profile.fs) {
-    fields += "\n  fs: [" + field("read", fs->read, place) + field("write", fs->write, place) +
+    fields += "\n  fs: [" + field(fs->copies ? "copy" : "read", fs->read, place) +
+              field("write", fs->write, place) +
               field("deny", spellExclusions(fs->deny, fs->denyMatches, world), std::identity()) +
               field("deny-write", spellExclusions(fs->denyWrite, fs->denyWriteMatches, world),
                     std::identity()) +

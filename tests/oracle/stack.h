@@ -18,6 +18,7 @@ struct Match {
 struct Fs {
   Paths read, write, deny, denyWrite;
   std::vector<Match> denyMatches, denyWriteMatches;
+  bool copies = false; ///< `read` is written as `copy`, which means the same in every law.
 };
 
 struct Exec {

@@ -1,6 +1,7 @@
 #include "tools/ralc/compilation.h"
 
 #include "ir/policy/anchors.h"
+#include "lowering/binding/hidden_state.h"
 #include "lowering/binding/relocation.h"
 #include "lowering/linux/lowering.h"
 #include "lowering/macos/lowering.h"
@@ -45,6 +46,13 @@ const Lowering& loweringFor(Target target) {
 
 BoundPolicy Compilation::bind() const {
   return {relocated(projection, host()), host(), foldOf(policy().target), ownFiles};
+}
+
+BoundPolicy Compilation::bindForQuestions() const {
+  Projection placed = relocated(projection, host());
+  if (machine.live)
+    hideState(placed, host(), std::nullopt);
+  return {std::move(placed), host(), foldOf(policy().target), ownFiles};
 }
 
 Compilation compileStack(const Recipe& recipe, Console& console) {

@@ -21,6 +21,8 @@ struct Compilation {
 
   /// As a launch on its host would complete it. The result refers to this object's host.
   BoundPolicy bind() const;
+  /// The same, less the folder of the own homes, which generated rules leave to the launcher.
+  BoundPolicy bindForQuestions() const;
 };
 
 /// Runs every stage before lowering, or opens the recipe's artifact.

@@ -67,12 +67,31 @@ public:
                " holds an exclusion, so it shows only the entries that it had at launch",
                {Read, Run});
 
+    for (const Path& place : native.uncopied)
+      stricter("read-only-copy", place, " cannot be copied, and is only read", {});
+    for (const Mount& mount : native.mounts)
+      if (mount.copy == Mount::Copy::Top)
+        stricter("read-only-copy", mount.at,
+                 " is only read where there can be no overlay, as on the landlock engine", {});
+
+    const auto isOwn = [&](const Path& path, bool itself) {
+      return std::ranges::any_of(native.mounts, [&](const Mount& mount) {
+        return mount.own && (itself ? mount.at == path : mount.at.contains(path));
+      });
+    };
     for (const Path& tree : native.privateTrees)
-      if (bound_.judge().supportedRights(tree) & Grant::Read || grantsBeneath(tree))
+      if (bound_.judge().supportedRights(tree) & Grant::Read ||
+          (grantsBeneath(tree) && !isOwn(tree, true)))
         stricter("private-tree", tree, " is the sandbox's own, not the host's", {Read, Write, Run});
     for (const Mount& mount : native.mounts)
-      if (mount.noExec && (Path() / "tmp").contains(mount.at) &&
-          !bound_.judge().decide(Run, mount.at).excluded())
+      if (mount.noExec && !mount.own && isOwn(mount.at, false) &&
+          !bound_.judge().decide(Run, mount.at).excluded()) {
+        if (mount.folder)
+          stricter("beneath-home", mount.at,
+                   " may not run but lies in an own home that may, so no library loads from it",
+                   {});
+      } else if (mount.noExec && !mount.own && (Path() / "tmp").contains(mount.at) &&
+                 !bound_.judge().decide(Run, mount.at).excluded())
         stricter("beneath-scratch", mount.at,
                  " may not run but lies beneath a /tmp that may: on the native engine no library "
                  "loads from it, and on the bwrap engine nothing in /tmp runs",

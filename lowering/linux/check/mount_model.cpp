@@ -76,6 +76,8 @@ bool MountModel::readBwrap(const Line& line) {
     const bool scratch =
         option == "--perms" && line.size() > 1 && (line[1] == "1777" || line[1] == "0700");
     mount(line.back(), {.system = scratch || option == "--dev" || option == "--proc"});
+  } else if (option == "noexec-source") {
+    points_[pathOfWord(line.back())].view.noExec = true;
   } else if (option == "--tmp-overlay") {
     mount(line.back(), {Shows::ReadOnly});
   } else if (option == "--remount-ro") {

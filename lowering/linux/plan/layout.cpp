@@ -21,6 +21,8 @@ Layout layOut(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutReque
   mounts.insert(mounts.end(), request.extras.begin(), request.extras.end());
   if (homeKindOf(bound.policy()) != HomeField::Kind::Host)
     planOwnHome(tree, bound, request, mounts);
+  for (const Path& folder : request.steady)
+    tree.mark(folder, Site::Steady);
   markCopies(tree, bound, request);
   for (const Mount& systemMount : mounts)
     tree.mark(systemMount.at, Site::Shown).systemMount = &systemMount;

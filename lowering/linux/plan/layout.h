@@ -92,6 +92,7 @@ struct LayoutRequest {
 
   std::optional<Path> state;      ///< The folder of the own home. Without one it is fresh.
   std::optional<Path> listedHome; ///< In the user database.
+  std::vector<Path> steady;       ///< Excluded folders that the host does not replace.
   bool stages = true;             ///< The launcher can make mounts of its own, whatever the engine.
   std::vector<Path> uncopied;     ///< Where an overlay has failed.
 };

@@ -157,8 +157,7 @@ void MountPlanner::placeOwnFolder(Site& site, const Path& path, const Context& a
     add({.kind = Kind::Folder, .at = path}, above);
   visitChildren(site, path, here);
 
-  const bool awaits =
-      layout_.creatable.size() > creatable && tree_.kindOf(site, path) == FileKind::Folder;
+  const bool awaits = layout_.creatable.size() > creatable;
   const bool idle = steps() == before + 1 && !site.has(Site::Start | Site::OwnFolder) && !awaits;
   const auto isMounted = [](const Mount& step) {
     return step.kind != Kind::Folder && step.kind != Kind::Link && step.kind != Kind::Seed;
@@ -187,7 +186,7 @@ void MountPlanner::placeHidden(Site& site, const Path& path, const Context& abov
 
 void MountPlanner::placeAbsent(Site& site, const Path& path, const Context& above, Context here) {
   if (above.surface == Surface::Own && !mayWrite(here.marks)) {
-    if (site.has(Site::rights) && !site.has(Site::Copy))
+    if (site.has(Site::rights))
       layout_.absent.push_back(path);
     here.exists = false;
     placeOwnFolder(site, path, above, here);
@@ -200,6 +199,8 @@ void MountPlanner::placeAbsent(Site& site, const Path& path, const Context& abov
   if (site.has(Site::rights) && (!above.writable || above.copied)) {
     layout_.absent.push_back(path);
     if (mayWrite(here.marks)) {
+      if (above.surface == Surface::Own && request_.state)
+        addPoint(OwnPoint::Kind::Vacant, path, {}, above);
       layout_.creatable.push_back(
           {.at = path, .makesPoint = false, .writable = true, .noExec = barsRunning(here)});
       here.surface = Surface::Host;

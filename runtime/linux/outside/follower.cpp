@@ -259,7 +259,7 @@ int Follower::remount(const std::function<void(const Remounter&)>& work) const {
   // Not kept, or the launcher would be the one to wait for the mounts to be taken apart.
   const SandboxHandles sandbox = borrowHandles();
   return inOwnProcess([&] {
-    work(Remounter(sandbox));
+    work(Remounter(sandbox, layout_));
     return 0;
   });
 }

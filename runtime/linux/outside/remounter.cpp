@@ -56,13 +56,28 @@ int makeName(const Descriptor& folder, const std::string& name, bool asFolder, m
                   : mknodat(folder.get(), name.c_str(), S_IFREG | mode, 0);
 }
 
+/// The point itself must stay, or other launches would lose their mounts on it.
+void putInKeptHome(const Descriptor& mount, const Descriptor& folder, const Path& name) {
+  constexpr unsigned beneath = 0x200; // MOVE_MOUNT_BENEATH, from Linux 6.5.
+  const std::string last(name.name());
+  makeName(folder, last, isFolder(mount), 0700);
+  check(fchdir(folder.get()), "mount", name.text());
+  const bool slid =
+      isMountRoot(openExactly(folder.get(), Path() / last).get()) &&
+      move_mount(mount.get(), "", AT_FDCWD, last.c_str(), MOVE_MOUNT_F_EMPTY_PATH | beneath) == 0;
+  umount2(last.c_str(), MNT_DETACH | UMOUNT_NOFOLLOW);
+  if (!slid)
+    mountOn(mount, openExactly(folder.get(), Path() / last).get(), name);
+}
+
 Path within(const Path& tree, const Path& path) {
   return Path() / path.relativeTo(tree);
 }
 
 } // namespace
 
-Remounter::Remounter(const SandboxHandles& sandbox) : sandbox_(sandbox) {
+Remounter::Remounter(const SandboxHandles& sandbox, const Layout& layout)
+    : sandbox_(sandbox), layout_(layout) {
   const Descriptor owner(ioctl(sandbox.mountNamespace.get(), NS_GET_USERNS));
   check(setns(owner.get(), CLONE_NEWUSER), "enter the sandbox's user namespace");
   // The host's own mounts may not be cloned, but those of a copy may.
@@ -87,7 +102,10 @@ Remounter::Tree Remounter::treeAround(const Path& name) const {
     tree.at = tree.at.parent();
     tree.root = openExactly(sandbox_.root.get(), tree.at);
   } while (!tree.at.isRoot() && !isMountRoot(tree.root.get()));
-  if (isSandboxesOwn(tree.root)) {
+  tree.kept = std::ranges::any_of(layout_.mounts, [&](const Mount& mount) {
+    return mount.own && mount.kind == Mount::Kind::Bind && mount.at == tree.at;
+  });
+  if (!tree.kept && isSandboxesOwn(tree.root)) {
     tree.editable = Descriptor(
         check(open_tree(tree.root.get(), "", OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH),
               "bind", tree.at.text()));
@@ -102,6 +120,10 @@ void Remounter::put(const Descriptor& mount, const Path& name) const {
     const Descriptor point = openExactly(tree.root.get(), within(tree.at, path));
     mountOn(mount, check(point.get(), "open", path.text()), path);
   };
+  if (tree.kept) {
+    putInKeptHome(mount, makeWay(tree.root, within(tree.at, name.parent())), name);
+    return;
+  }
   if (!tree.editable) { // In replacing its name, the host has taken the old mount off it.
     mountAt(name);
     return;
@@ -180,14 +202,16 @@ void Remounter::showProgram(const Mount& program, int spare) const {
 }
 
 void Remounter::showWay(const Path& folder) const {
-  if (const Tree tree = treeAround(folder); tree.editable)
-    makeWay(tree.editable, within(tree.at, folder));
+  if (const Tree tree = treeAround(folder); tree.editable || tree.kept)
+    makeWay(tree.kept ? tree.root : tree.editable, within(tree.at, folder));
 }
 
 int makeOnHost(const AllowanceRequest& request) {
   renouncePrivileges();
   umask(0);
-  const Descriptor folder = openExactly(AT_FDCWD, request.path.parent());
+  Descriptor folder = openExactly(AT_FDCWD, request.path.parent());
+  if (!folder && errno == ENOENT) // The own home may have a folder on the way that the host lacks.
+    folder = makeWay(openExactly(AT_FDCWD, Path()), request.path.parent());
   const bool made = folder && makeName(folder, std::string(request.path.name()),
                                        request.make == Make::Folder, request.mode & 01777U) == 0;
   return made ? 0 : errno;

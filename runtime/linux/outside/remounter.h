@@ -17,7 +17,7 @@ struct SandboxHandles {
 /// `Error` that leaves its cause in `errno`.
 class Remounter {
 public:
-  explicit Remounter(const SandboxHandles& sandbox);
+  Remounter(const SandboxHandles& sandbox, const Layout& layout);
 
   /// Shows what the host now has at the name, be that nothing.
   void show(const Mount& allowance) const;
@@ -32,6 +32,7 @@ private:
     Path at;
     Descriptor root;
     Descriptor editable; ///< A writable view of it; empty if it is the host's.
+    bool kept = false;   ///< It is a kept home, whose mount points other launches share.
   };
 
   Tree treeAround(const Path& name) const;
@@ -40,6 +41,7 @@ private:
   Descriptor hostFile(const Path& path) const;
 
   const SandboxHandles& sandbox_;
+  const Layout& layout_;
   Descriptor hostNamespace_;
 };
 

@@ -78,6 +78,10 @@ void RunReport::setLayout(const Layout& layout) {
   for (const Path& tree : layout.privateTrees)
     private_[tree] = true;
   private_[Path() / "proc"] = true;
+  mounts_ = {};
+  for (const Mount& mount : layout.mounts)
+    if (mount.kind != Mount::Kind::Folder && mount.kind != Mount::Kind::Link)
+      mounts_[mount.at] = mount;
   for (const Mount& mount : layout.mounts)
     if (mount.standard || mount.devices || (mount.kind == Mount::Kind::Bind && !mount.text.empty()))
       private_[mount.at] = true;
@@ -89,6 +93,24 @@ bool RunReport::isPrivate(const Path& path) const {
   bool result = false;
   private_.walk(path, [&](std::optional<bool> here, bool) { result = here.value_or(result); });
   return result;
+}
+
+bool RunReport::staysInOwnHome(Kind attempt, const Path& path) const {
+  if (overlooked_ && (overlooked_->contains(path) || path.contains(*overlooked_)))
+    return true;
+  const Mount* around = nullptr;
+  mounts_.walk(path,
+               [&](const std::optional<Mount>& here, bool) { around = here ? &*here : around; });
+  const bool changes = attempt != Kind::Read && attempt != Kind::Run;
+  if (around && around->copy != Mount::Copy::None)
+    return changes && !bound_.judge().decide(Operation::Write, path).excluded();
+  if (!around || !(around->own || around->kind == Mount::Kind::Seed))
+    return false;
+  // A file of the host's is not missed where the command has its own.
+  return changes || around->kind == Mount::Kind::Seed ||
+         (!around->text.empty() &&
+          identityAt(AT_FDCWD, (Path() / around->text / path.relativeTo(around->at)).c_str())
+                  .mode != 0);
 }
 
 void RunReport::consider(const Attempt& attempt) {
@@ -110,6 +132,8 @@ void RunReport::considerFile(const Attempt& attempt) {
     subject.real = resolver.resolve(written.parent()).real / written.name();
     subject.status = resolver.files().status(subject.real);
   }
+  if (staysInOwnHome(attempt.kind, subject.real))
+    return;
   // Of a chain of new folders, the first is the one that takes a permission.
   while (attempt.kind == Kind::MakeFolder &&
          resolver.files().status(subject.real.parent()).kind == FileKind::Absent)

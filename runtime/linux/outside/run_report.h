@@ -14,12 +14,15 @@ public:
 
   /// Says which folders are the sandbox's own, where the policy has no say.
   void setLayout(const Layout& layout);
+  /// Leaves out an own home that is not mounted.
+  void overlook(const Path& folder) { overlooked_ = folder; }
   void consider(const Attempt& attempt);
   /// Call it when nothing is left running that could tamper with the file.
   void write(const std::vector<std::string>& command) const;
 
 private:
   void considerFile(const Attempt& attempt);
+  bool staysInOwnHome(Attempt::Kind attempt, const Path& path) const;
   bool isPrivate(const Path& path) const;
   Descriptor openFolder() const;
   void replaceFile(const Path& path, const std::string& contents) const;
@@ -29,6 +32,8 @@ private:
   std::optional<Path> file_;
   Descriptor stream_; ///< A destination that is no regular file, such as a pipe.
   PathTree<std::optional<bool>> private_;
+  PathTree<std::optional<Mount>> mounts_;
+  std::optional<Path> overlooked_;
 };
 
 } // namespace ral

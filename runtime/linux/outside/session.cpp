@@ -1,12 +1,14 @@
 #include "runtime/linux/outside/session.h"
 
 #include "ir/policy/anchors.h"
+#include "lowering/binding/hidden_state.h"
 #include "lowering/linux/plan/own_mounts.h"
 #include "lowering/linux/plan/supervision_planner.h"
 #include "lowering/linux/plan/system_mounts.h"
 #include "lowering/linux/plan/traps.h"
 #include "runtime/linux/outside/mount_table.h"
 #include "runtime/linux/system/calls.h"
+#include "runtime/posix/folder_tree.h"
 #include "runtime/posix/live_file_system.h"
 
 #include <unistd.h>
@@ -91,6 +93,10 @@ void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, Ru
     request_.extras.push_back(*terminal);
 
   const Policy& policy = bound.policy();
+  // A name that is absent could only be held by trapping every open.
+  for (const Path& folder : hiddenState(policy))
+    if (makeFolders(folder))
+      request_.steady.push_back(folder);
   if (request_.state || homeKindOf(policy) != HomeField::Kind::Host ||
       std::ranges::any_of(policy.rules, &Rule::copy))
     home_.emplace(bound, std::exchange(request_.state, {}), request_);
@@ -160,6 +166,12 @@ void Session::prepareWithoutMounts() {
     const Path state = home_->prepareWithoutMounts(request_.state ? Path() : folders.front());
     folders = {state / "tmp", state / "home"};
     final_.job.settings = variablesFor(state, Target::Linux);
+    if (report_)
+      report_->overlook(state);
+    for (const SupervisedName& name : final_.layout.supervision.names)
+      if (name.kind == SupervisedName::Kind::Hidden && !name.pattern && name.path.contains(state))
+        throw Error("the landlock engine cannot keep an own home in a writable folder\n  name one "
+                    "outside the allowed places with --state");
   }
   const bool runs = (bound_->privateScratch() & Grant::RunDir) != 0;
   for (const Path& folder : folders) {
@@ -220,7 +232,10 @@ void Session::runBubblewrap() {
 int Session::wait() {
   if (!monitor_)
     throw Error("the sandbox has not started");
-  return monitor_->awaitExit();
+  const int status = monitor_->awaitExit();
+  if (home_)
+    home_->leave();
+  return status;
 }
 
 } // namespace ral

@@ -1,5 +1,7 @@
 #include "runtime/linux/supervisor/allowances.h"
 
+#include "runtime/linux/system/calls.h"
+
 #include <algorithm>
 
 namespace ral {
@@ -10,6 +12,15 @@ Allowances::Allowances(const Layout& layout, const Channel& launcher) : launcher
       if (mount.writable)
         paths_.push_back(mount.at);
   std::ranges::sort(paths_);
+  for (const Mount& mount : layout.creatable)
+    creatable_.push_back(mount.at);
+  std::ranges::sort(creatable_);
+}
+
+bool Allowances::awaits(const Path& path) const {
+  const auto next = std::ranges::lower_bound(creatable_, path);
+  return next != creatable_.end() && path.contains(*next) &&
+         identityAt(AT_FDCWD, path.c_str()).mode == 0;
 }
 
 int Allowances::make(const AllowanceRequest& request) {

@@ -89,6 +89,10 @@ Answer answerMake(const Request& request) {
     return refuseMaking(walk);
   if ((!isLink && !request.adoptUmask()) || !request.stillWaits())
     return Answer::failing(EACCES);
+  if (request.station.allowances.awaits(walk.path()))
+    return Answer::failing(call.kind == CallKind::MakeFolder
+                               ? request.makeAllowance(walk.path(), Make::Folder, call.mode)
+                               : EROFS);
   const int folder = walk.folder().get();
   if (isLink) {
     const std::shared_lock lock(request.station.redirection);
@@ -122,6 +126,8 @@ Answer answerLink(const Request& request) {
   if (!(source |= from.standingOf(file)).mayChange() || isGuardedForGit(request, from, file) ||
       !request.stillWaits())
     return Answer::failing(EACCES);
+  if (request.station.allowances.awaits(to.path()))
+    return Answer::failing(EXDEV);
   request.station.hardLinks.noteLinking(file);
   const std::shared_lock lock(request.station.redirection);
   return Answer::of(link(file, to.folder(), to.leaf()));
@@ -150,7 +156,7 @@ Answer answerRename(const Request& request) {
     return refuseRemoving(from);
   // What lies on the way to an exclusion could take it along, or bring one. This error makes `mv`
   // copy, name by name.
-  if (source.onTheWay || target.onTheWay)
+  if (source.onTheWay || target.onTheWay || request.station.allowances.awaits(to.path()))
     return Answer::failing(exists(from) ? EXDEV : errno);
   const std::shared_lock lock(request.station.redirection);
   if (gitTarget.isVetted())

@@ -85,6 +85,8 @@ private:
       return standing.mayRename() ? git->openForWriting(how_.flags, how_.mode)
                                   : Answer::failing(EACCES);
     const bool mayCreate = has(O_CREAT) && standing.mayRename();
+    if (mayCreate && request_.station.allowances.awaits(walk_.path()))
+      return makeAllowance();
     if (mayCreate) {
       Descriptor made = openLeaf(how_.flags | O_EXCL);
       if (!made && errno == EROFS)

@@ -88,7 +88,7 @@ Status execute(const ExplainOptions& options, Console& console) {
     console.fail(Code::Usage, "there is no question",
                  "ask read, write or run PATH..., " + listFieldQuestions());
   const Compilation compilation = compileStack(chooseRecipe(options.policy, console), console);
-  const BoundPolicy bound = compilation.bind();
+  const BoundPolicy bound = compilation.bindForQuestions();
   const std::vector<Explanation> answers =
       answer(options.question, bound, compilation.directory, console);
 

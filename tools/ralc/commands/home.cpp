@@ -20,10 +20,9 @@ namespace {
 template <class Visit>
 void forEachHome(Visit visit) {
   const LiveFileSystem files;
-  Resolver resolver(files);
   Policy user;
   user.anchors[Anchor::Home] = homeOf(files).value_or(Path());
-  const std::optional<Path> root = stateRootOf(user, resolver);
+  const std::optional<Path> root = stateRootOf(user, files);
   if (!root)
     return;
   for (const FolderEntry& entry : files.list(*root / "homes").value_or(std::vector<FolderEntry>{}))

@@ -16,6 +16,8 @@ json::Object toJson(const Policy& policy, const Rule& rule) {
     entry["path"] = ral::toJson(rule.path.native(policy.target));
     entry["anchor"] = llvm::StringRef(tagOf(rule.anchor));
   }
+  if (rule.copy)
+    entry["copy"] = true;
   if (isPattern(rule.kind)) {
     entry["names"] = ral::toJson(rule.pattern.names);
     entry["except"] = ral::toJson(rule.pattern.except);

@@ -38,7 +38,9 @@ public:
 
   bool absorb(const Rule& rule) {
     unsigned wider = 0;
-    if (rule.kind == RuleKind::Read)
+    if (rule.kind == RuleKind::Read && rule.copy)
+      wider = bitOf(RuleKind::Write);
+    else if (rule.kind == RuleKind::Read)
       wider = bitOf(RuleKind::Read) | bitOf(RuleKind::Write);
     else if (rule.kind == RuleKind::Write)
       wider = bitOf(RuleKind::Write);
@@ -78,10 +80,13 @@ std::string formatRules(const Policy& policy, const std::string& label,
     if (allowances.absorb(*rule))
       continue;
     const Anchor anchor = anchorOf(policy, *rule);
-    text += fmt::format(
-        "{} {}{}{} {}\n", label, rule->yieldsToSh ? yieldingVetoName : nameOf(rule->kind),
-        anchor == Anchor::Root ? "" : "@", anchor == Anchor::Root ? "" : tagOf(anchor),
-        isName(rule->kind) ? field(rule->name) : field(rule->path, policy.target));
+    text +=
+        fmt::format("{} {}{}{} {}\n", label,
+                    rule->copy         ? "copy"
+                    : rule->yieldsToSh ? yieldingVetoName
+                                       : nameOf(rule->kind),
+                    anchor == Anchor::Root ? "" : "@", anchor == Anchor::Root ? "" : tagOf(anchor),
+                    isName(rule->kind) ? field(rule->name) : field(rule->path, policy.target));
     for (const std::string& name : rule->pattern.names)
       text += fmt::format("{} match-name {}\n", label, field(name));
     for (const std::string& name : rule->pattern.except)

@@ -57,7 +57,7 @@ std::optional<Path> homeInUserDatabase() {
 std::string encoded(const std::vector<OwnPoint>& points) {
   std::string bytes;
   for (const OwnPoint& point : points)
-    if (point.kind != Kind::Seed)
+    if (point.kind != Kind::Seed && point.kind != Kind::Vacant)
       bytes += static_cast<char>(point.kind) + point.place.text() + '\0' + '=' + point.text + '\0';
   return bytes;
 }
@@ -139,10 +139,13 @@ bool OwnHome::prepare(Layout& layout, LayoutRequest& request) {
   for (const Mount& mount : layout.mounts)
     if (mount.copy == Mount::Copy::Top)
       overlays.push_back({mount.at, Path() / "copies" / storedName(mount.at, mount.at.text())});
-  const std::vector<OwnPoint>& points = layout.ownPoints;
+  std::vector<OwnPoint>& points = layout.ownPoints;
   std::set<Path> pinned; // A launch's own mounts hold their points, but not the ways to them.
   if (state_) {
-    const std::vector<Path> disputed = record(points, enrol(true));
+    const bool alone = enrol(true);
+    if (!alone) // Another launch may have just made the allowance, and mounted it there.
+      std::erase_if(points, [](const OwnPoint& point) { return point.kind == Kind::Vacant; });
+    const std::vector<Path> disputed = record(points, alone);
     if (!request.stages && isNamed_ && !disputed.empty())
       throw Error("another stack is using --state " + printable(state_->path().text()) +
                   ", and here the two cannot be kept apart\n  wait for it to end");
@@ -209,6 +212,12 @@ Path OwnHome::prepareWithoutMounts(const Path& scratch) {
   furnish(check(folder.get(), "open", scratch.text()), firstPoints());
   furnish(folder.get(), points);
   return scratch;
+}
+
+void OwnHome::leave() {
+  if (const flock all{.l_type = F_UNLCK, .l_whence = SEEK_SET}; state_)
+    fcntl(registry_.get(), F_OFD_SETLK, &all);
+  shared_.reset(); // Whoever is last to close the namespace waits for it to be taken apart.
 }
 
 void OwnHome::finishSetUp() {

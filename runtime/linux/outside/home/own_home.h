@@ -23,6 +23,8 @@ public:
   Path prepareWithoutMounts(const Path& scratch);
 
   void finishSetUp();
+  /// For when the sandbox is empty: the next launch need not wait for its first process to end.
+  void leave();
 
 private:
   bool enrol(bool mounts);
