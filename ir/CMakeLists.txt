@@ -1,6 +1,7 @@
 ral_component(ral_base ir/base)
-ral_component(ral_fields ir/policy/fields PUBLIC ral_base)
-ral_component(ral_policy ir/policy EXCEPT fields PUBLIC ral_fields)
+ral_component(ral_network ir/policy/network PUBLIC ral_base)
+ral_component(ral_fields ir/policy/fields PUBLIC ral_network)
+ral_component(ral_policy ir/policy EXCEPT fields network PUBLIC ral_fields)
 ral_component(ral_completion ir/completion PUBLIC ral_policy)
 
 if(RALC_COMPILER)

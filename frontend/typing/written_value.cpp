@@ -69,6 +69,11 @@ std::optional<std::size_t> ProfileValue::bareTagIn(FieldWords known, Code unknow
   return index;
 }
 
+bool ProfileValue::isTag(std::string_view name) const {
+  const auto* tag = value_.as<Tagged>();
+  return tag != nullptr && tag->name == name;
+}
+
 std::optional<std::size_t> ProfileValue::tag(FieldWords known) const {
   return bareTagIn(known, Code::UnknownTag, "tag");
 }
@@ -123,10 +128,12 @@ void ProfileValue::reject(const std::string& message, const std::string& help) c
   reporter_.error(Code::BadValue, value_.extent, message, help);
 }
 
-void ProfileValue::notInRal(const std::string& help) const {
+void ProfileValue::refuseIfStrict(const std::string& help, const std::string& lacks) const {
   if (options_.strict)
     reporter_.error(Code::NotInRal, where_,
-                    "ral has no '" + std::string(key_) + "', so --strict refuses it", help);
+                    "ral has no " + (lacks.empty() ? "'" + std::string(key_) + "'" : lacks) +
+                        ", so --strict refuses it",
+                    help);
 }
 
 } // namespace ral

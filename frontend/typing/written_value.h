@@ -17,6 +17,7 @@ public:
 
   Shape shape() const override;
   Origin origin() const override { return {0, where_.line}; }
+  bool isTag(std::string_view name) const override;
   std::optional<std::size_t> tag(FieldWords known) const override;
   void tagged(FieldWords known, const VisitKeyed& visit) const override;
   std::optional<std::string> text() const override;
@@ -25,9 +26,9 @@ public:
   void withholdingTag(std::string_view only) const override;
   std::vector<std::size_t> verbs(FieldWords known) const override;
   void reject(const std::string& message, const std::string& help) const override;
-  void notInRal(const std::string& help) const override;
 
 private:
+  void refuseIfStrict(const std::string& help, const std::string& lacks) const override;
   ProfileValue part(const Value& value) const {
     return {key_, {value.extent, &value}, options_, reporter_};
   }

@@ -7,6 +7,7 @@
 #include "ir/passes/protect.h"
 #include "ir/passes/stack.h"
 #include "ir/passes/vet_links.h"
+#include "ir/passes/vet_network.h"
 
 namespace ral {
 namespace {
@@ -41,6 +42,7 @@ std::optional<Projection> project(const StackSources& sources, const Host& host,
   Resolver resolver(host);
   const HostAnchors anchors(host, resolver, scratchOf(sources), sources.relocatable);
   FrozenStack frozen = freezeStack(sources, host, anchors, resolver, diagnostics);
+  vetNetwork(frozen.policy, diagnostics);
   VettedStack vetted = vetLinks(std::move(frozen), resolver, diagnostics);
   ActivatedStack activated = activate(std::move(vetted));
   ProtectedStack whole = protect(std::move(activated), sources, anchors, resolver, diagnostics);

@@ -5,7 +5,9 @@
 namespace ral {
 
 Audit audit(const BoundPolicy& bound) {
-  return {findDeputies(bound), findDeadRules(bound), findShadowedRules(bound.policy())};
+  Audit found{findDeputies(bound), findDeadRules(bound), findShadowedRules(bound.policy())};
+  auditHosts(bound.policy(), found);
+  return found;
 }
 
 } // namespace ral

@@ -27,6 +27,8 @@ struct Audit {
   std::vector<RuleFinding> dead;
   /// Entries that another entry of the same layer makes needless.
   std::vector<RuleFinding> shadowed;
+  /// Allowed hosts at which anyone can receive what a command sends.
+  std::vector<RuleFinding> uploads;
 };
 
 Audit audit(const BoundPolicy& bound);

@@ -9,6 +9,8 @@ namespace ral {
 std::vector<DeputyFinding> findDeputies(const BoundPolicy& bound);
 std::vector<RuleFinding> findDeadRules(const BoundPolicy& bound);
 std::vector<RuleFinding> findShadowedRules(const Policy& policy);
+/// Adds what there is to say of the entries of `net`.
+void auditHosts(const Policy& policy, Audit& found);
 
 /// A request beneath `folder` that no rule singles out, since its name is not Unicode.
 inline Path anyFileIn(const Path& folder) {

@@ -73,6 +73,8 @@ Artifact openArtifact(std::string_view bytes, const LaunchOptions& options, cons
   if (policy.target != files.target())
     throw Error(name + " was built for " + std::string(nameOf(policy.target)) +
                 "; build it with --target " + std::string(nameOf(files.target())));
+  if (policy.field<NetField>().needsGateway())
+    throw Error(name + " lists hosts or ports, and this launcher has no gateway to hold them");
   if (options.detach)
     for (const Layer& layer : policy.layers)
       if (const auto& shell = layer.fields.get<ShellField>(); !shell.permits("detach"))

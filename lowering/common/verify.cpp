@@ -107,8 +107,11 @@ void compareFields(const HeldFields& held, const Policy& policy,
     for (const Question& question : questions) {
       if (!model || keyOf(question) != F::key)
         continue;
-      ++result.requests;
       const bool permitted = model(question.argument);
+      // The rules close all of a relayed field, and what the launcher lets through shows in none.
+      if (requires { F::relayed; } && !permitted && !question.argument.empty())
+        continue;
+      ++result.requests;
       if (permitted == permits(policy, question))
         continue;
       const Fidelity excuse = permitted ? Fidelity::DeclaredLimit : Fidelity::Stricter;

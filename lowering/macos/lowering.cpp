@@ -12,6 +12,13 @@ class MacosLowering : public Lowering {
 public:
   std::optional<std::string> lower(const Projection& projection, const Host& host,
                                    Diagnostics& diagnostics) const override {
+    if (const auto net = projection.policy.field<NetField>(); net.needsGateway()) {
+      diagnostics.report(Code::MacosHostList, {},
+                         projection.policy.cite(net.entries().front().origin) +
+                             " names hosts or ports, and Seatbelt cannot tell hosts apart",
+                         "for macOS, write net: `offline, or leave net out for the whole network");
+      return std::nullopt;
+    }
     const macos::Plan plan = macos::fixedRules(projection.policy);
     try {
       macos::profileOf(plan, BoundPolicy(projection, host, fold()), fold());

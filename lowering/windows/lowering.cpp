@@ -44,6 +44,14 @@ class WindowsLowering : public Lowering {
 public:
   std::optional<std::string> lower(const Projection& projection, const Host& host,
                                    Diagnostics& diagnostics) const override {
+    if (const auto net = projection.policy.field<NetField>(); net.needsGateway()) {
+      diagnostics.report(
+          Code::WindowsHostList, {},
+          projection.policy.cite(net.entries().front().origin) +
+              " names hosts or ports, and an AppContainer has the whole network or none",
+          "for Windows, write net: `offline, or leave net out for the whole network");
+      return std::nullopt;
+    }
     windows::Plan plan{.processLimit = processLimit};
     if (!projection.policy.offline())
       plan.networkCapabilities = {"internetClient", "privateNetworkClientServer"};

@@ -26,7 +26,7 @@ std::string section(const std::string& tag, const std::string& contents) {
 }
 
 std::string offlineAt(std::uint32_t layer, Origin origin) {
-  return toWire(layer) + toWire(std::optional(origin));
+  return toWire(layer) + toWire(NetRules{origin});
 }
 
 std::string refusalOf(const std::string& body) {

@@ -68,7 +68,7 @@ TEST_CASE("every field is typed") {
   CHECK((allow[2].kind == Kind::Name && allow[2].name == "g++"));
   CHECK((allow[3].kind == Kind::File && allow[3].place.anchor == Anchor::Root));
   CHECK(profile.exec->deny.at(0).name == "curl");
-  CHECK(profile.fields.get<NetField>().withheld == Origin{0, 5});
+  CHECK(profile.fields.get<NetField>().offline == Origin{0, 5});
   CHECK_FALSE(profile.fields.get<GpuField>().permits());
   CHECK(profile.fields.get<EditorField>().spell() == "[`read, `tui]");
   CHECK(profile.fields.get<ShellField>().spell() == "[`detach]");

@@ -41,8 +41,15 @@ std::optional<Path> wouldRunAt(const BoundPolicy& bound, const std::string& name
 
 Explanation examineExpectation(const BoundPolicy& bound, const Expectation& expectation) {
   const Policy& policy = bound.policy();
-  if (expectation.question)
+  if (expectation.question) {
+    // To expect that `net` is refused is to expect that no host is allowed either.
+    if (!expectation.allowed && expectation.question->argument.empty() &&
+        !permits(policy, *expectation.question))
+      for (const Question& part : questionsAbout({&policy}))
+        if (part.topic == expectation.question->topic && permits(policy, part))
+          return examine(policy, part);
     return examine(policy, *expectation.question);
+  }
   return examineWord(bound, expectation.operation, expectation.path, policy.anchors[Anchor::Cwd]);
 }
 

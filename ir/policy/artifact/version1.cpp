@@ -25,7 +25,7 @@ void transfer(WireReader& wire, Version1Layer& stored) {
   Origin editor;
   Origin shell;
   wire.bounded(layer.role, LayerRole::Self);
-  wire(layer.source, layer.limitsFs, layer.limitsExec, layer.privateScratch, net.withheld,
+  wire(layer.source, layer.limitsFs, layer.limitsExec, layer.privateScratch, net.offline,
        gpu.withheld, verbs, editor, shell, layer.excludesScratchPrograms);
   layer.fields = Fields::of(net, gpu, verbList<EditorField>(verbs, editor),
                             verbList<ShellField>(verbs >> 3U, shell));

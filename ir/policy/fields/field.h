@@ -28,6 +28,7 @@ public:
   /// The line of its key, or of the value itself in a list. Freezing fills in the source.
   virtual Origin origin() const = 0;
 
+  virtual bool isTag(std::string_view name) const = 0; ///< Reports nothing.
   /// Which of `known` a tag with no payload is.
   virtual std::optional<std::size_t> tag(FieldWords known) const = 0;
   /// Which of `known` a tag is, and then its payload.
@@ -42,8 +43,13 @@ public:
   virtual std::vector<std::size_t> verbs(FieldWords known) const = 0;
 
   virtual void reject(const std::string& message, const std::string& help) const = 0;
-  /// Refuses the value's key under `--strict`.
-  virtual void notInRal(const std::string& help) const = 0;
+  /// Under `--strict`, refuses what ral `lacks`: by default the value's key.
+  void notInRal(const std::string& help, const std::string& lacks = {}) const {
+    refuseIfStrict(help, lacks);
+  }
+
+private:
+  virtual void refuseIfStrict(const std::string& help, const std::string& lacks) const = 0;
 };
 
 /// Why one layer permits or refuses one request. Nothing set: the layer sets no limit.

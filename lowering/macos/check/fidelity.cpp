@@ -124,7 +124,7 @@ void noteServices(Notes& notes, const Policy& policy) {
   notes.push_back({DeclaredLimit, "process-arguments",
                    "the arguments and environment of the user's other processes may be readable"});
   for (const Layer& layer : policy.layers)
-    if (const std::optional<Origin>& offline = layer.fields.get<NetField>().withheld)
+    if (const std::optional<Origin>& offline = layer.fields.get<NetField>().offline)
       notes.push_back({Stricter, "loopback", "offline closes loopback too", offline});
 }
 

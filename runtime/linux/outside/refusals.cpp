@@ -38,6 +38,37 @@ std::vector<std::string> withheldVariables(const Policy& policy) {
   return commandEnvironment(policy, entriesOf(environ)).withheld;
 }
 
+/// `HOST:PORT`, or the host alone for a lookup.
+std::string subjectOf(const HostTraffic& traffic) {
+  const bool bracketed = traffic.host.find(':') != std::string::npos;
+  return (bracketed ? '[' + traffic.host + ']' : traffic.host) +
+         (traffic.port == 0 ? "" : ':' + std::to_string(traffic.port));
+}
+
+std::string jsonOfExclusion(const Policy& policy, const Citation& rule) {
+  return object({field("file", jsonString(policy.sources[rule.origin.source])),
+                 field("line", std::to_string(rule.origin.line)),
+                 field("rule", jsonString(rule.rule))});
+}
+
+std::string jsonOfMissing(const Policy& policy, std::string_view permission, const Layer& layer) {
+  return object({field("permission", jsonString(permission)),
+                 field("layer", jsonString(policy.sources[layer.source])),
+                 field("base", flag(layer.role == LayerRole::Base))});
+}
+
+std::string jsonOfTraffic(const HostTraffic& traffic) {
+  return object({field("host", jsonString(traffic.host)),
+                 field("port", std::to_string(traffic.port)),
+                 field("connections", std::to_string(traffic.connections)),
+                 field("sent", std::to_string(traffic.sent)),
+                 field("received", std::to_string(traffic.received))});
+}
+
+std::string jsonLines(const std::vector<std::string>& items) {
+  return items.empty() ? "[]" : "[\n    " + joined(items, ",\n    ") + "\n  ]";
+}
+
 } // namespace
 
 void Refusals::add(Operation operation, const Path& real, bool folder, const std::string& program,
@@ -46,13 +77,24 @@ void Refusals::add(Operation operation, const Path& real, bool folder, const std
 }
 
 void Refusals::addConnection(const std::string& address, const std::string& program) {
-  record({"net", address, program});
+  if (!permits(policy_, {"net", address}))
+    record({"net", address, program});
+}
+
+void Refusals::addTraffic(const HostTraffic& traffic) {
+  if (traffic.refused > 0)
+    record({.operation = "net",
+            .subject = subjectOf(traffic),
+            .count = traffic.refused,
+            .why = traffic.why});
+  if (traffic.connections > 0)
+    reached_.push_back(traffic);
 }
 
 void Refusals::record(Refusal refusal) {
   std::string key = std::string(refusal.operation) + refusal.subject + '\0' + refusal.program;
   if (const auto known = positions_.find(key); known != positions_.end()) {
-    ++refusals_[known->second].count;
+    refusals_[known->second].count += refusal.count;
   } else if (refusals_.size() == mostRefusals || bytes_ + key.size() > mostBytes) {
     ++dropped_;
   } else {
@@ -65,8 +107,11 @@ void Refusals::record(Refusal refusal) {
 std::string Refusals::causeOf(const Refusal& refusal) const {
   if (refusal.decision)
     return causeOfRefusal(policy_, *refusal.decision);
-  const std::optional<Citation> offline = policy_.field<NetField>().reasons({}).exclusion;
-  return offline ? printable("excluded by " + cite(policy_, *offline)) : "";
+  if (!refusal.why.empty())
+    return printable(refusal.why);
+  const Question question{"net", refusal.subject};
+  return isAnswerable(question) ? printable(examine(policy_, question).cause)
+                                : "it is no host's name";
 }
 
 std::string Refusals::withheldSummary() const {
@@ -78,6 +123,14 @@ std::string Refusals::withheldSummary() const {
 }
 
 std::string Refusals::summary() const {
+  std::string text = reached_.empty() ? "" : "ralrun: reached:\n";
+  for (const HostTraffic& traffic : reached_)
+    text += "  " + printable(subjectOf(traffic)) + "  (" + std::to_string(traffic.sent) +
+            " bytes sent, " + std::to_string(traffic.received) + " received)\n";
+  return text + summaryOfRefusals();
+}
+
+std::string Refusals::summaryOfRefusals() const {
   if (refusals_.empty())
     return withheldSummary();
   // Programs try many system files that they can do without, so those come last.
@@ -106,10 +159,14 @@ std::string Refusals::summary() const {
   for (const std::string& cause : causes) {
     const std::vector<const Refusal*>& group = groups[cause];
     text += "ralrun: refused: " + cause + '\n';
-    for (const Refusal* refusal : std::span(group).first(std::min(group.size(), linesPerCause)))
-      text += "  " + std::string(refusal->operation) + ' ' + printable(refusal->subject) + "  (" +
-              printable(refusal->program) +
-              (refusal->count > 1 ? ", " + std::to_string(refusal->count) + " times" : "") + ")\n";
+    for (const Refusal* refusal : std::span(group).first(std::min(group.size(), linesPerCause))) {
+      std::vector<std::string> details{printable(refusal->program)};
+      if (refusal->count > 1)
+        details.push_back(std::to_string(refusal->count) + " times");
+      const std::string aside = joined(details, ", ");
+      text += "  " + std::string(refusal->operation) + ' ' + printable(refusal->subject) +
+              (aside.empty() ? "\n" : "  (" + aside + ")\n");
+    }
     if (group.size() > linesPerCause)
       text += "  and " + std::to_string(group.size() - linesPerCause) + " more\n";
   }
@@ -123,15 +180,19 @@ std::string Refusals::jsonOf(const Refusal& refusal) const {
   std::string missing = "null";
   if (refusal.decision && refusal.decision->excluded()) {
     const Rule& rule = policy_.rules[refusal.decision->exclusion];
-    exclusion = object({field("file", jsonString(policy_.sources[rule.origin.source])),
-                        field("line", std::to_string(rule.origin.line)),
-                        field("rule", jsonString(rule.spelling))});
+    exclusion = jsonOfExclusion(policy_, {rule.spelling, rule.origin});
   } else if (refusal.decision) {
     // The last layer that lacks it: an extension can mend only the first.
     const Layer& layer = policy_.layers[std::bit_width(refusal.decision->lacking) - 1];
-    missing = object({field("permission", jsonString(nameOf(refusal.decision->missing))),
-                      field("layer", jsonString(policy_.sources[layer.source])),
-                      field("base", flag(layer.role == LayerRole::Base))});
+    missing = jsonOfMissing(policy_, nameOf(refusal.decision->missing), layer);
+  } else {
+    for (const Layer& layer : policy_.layers) {
+      const Reasons reasons = reasonsOf(layer, {"net", refusal.subject});
+      if (reasons.exclusion)
+        exclusion = jsonOfExclusion(policy_, *reasons.exclusion);
+      else if (reasons.unlistedAt)
+        missing = jsonOfMissing(policy_, "net", layer);
+    }
   }
   std::vector<std::string> fields{field("operation", jsonString(refusal.operation)),
                                   field("path", jsonString(refusal.subject)),
@@ -155,12 +216,19 @@ std::string Refusals::json(const std::vector<std::string>& command) const {
   for (std::size_t anchor = 1; anchor < anchorTags.size(); ++anchor)
     anchors.push_back(field(anchorTags[anchor], jsonString(policy_.anchors.paths[anchor].text())));
 
-  std::string text = "{\n  \"version\": 1,\n  \"command\": [" + joined(words, ", ") +
-                     "],\n  \"anchors\": " + object(anchors) + ",\n  \"refusals\": [";
-  for (const Refusal& refusal : refusals_)
-    text += (&refusal == refusals_.data() ? "\n    " : ",\n    ") + jsonOf(refusal);
-  return text + (refusals_.empty() ? "" : "\n  ") + "],\n  \"withheld\": [" +
-         joined(withheld, ", ") + "],\n  \"dropped\": " + std::to_string(dropped_) + "\n}\n";
+  std::vector<std::string> refusals;
+  std::ranges::transform(refusals_, std::back_inserter(refusals),
+                         [&](const Refusal& refusal) { return jsonOf(refusal); });
+  std::vector<std::string> reached;
+  std::ranges::transform(reached_, std::back_inserter(reached), jsonOfTraffic);
+  const std::vector<std::string> fields{field("version", "1"),
+                                        field("command", '[' + joined(words, ", ") + ']'),
+                                        field("anchors", object(anchors)),
+                                        field("refusals", jsonLines(refusals)),
+                                        field("reached", jsonLines(reached)),
+                                        field("withheld", '[' + joined(withheld, ", ") + ']'),
+field("dropped", std::to_string(dropped_))};
+  return "{\n  " + joined(fields, ",\n  ") + "\n}\n";
 }
 
 } // namespace ral

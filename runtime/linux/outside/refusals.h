@@ -1,12 +1,14 @@
 #pragma once
 
 #include "ir/policy/judge.h"
+#include "ir/policy/network/traffic.h"
 
 #include <map>
 
 namespace ral {
 
-/// The requests of one run that the policy refused, counted, in bounded memory.
+/// The requests of one run that the policy refused, and the hosts that it reached, counted, in
+/// bounded memory.
 class Refusals {
 public:
   explicit Refusals(const Policy& policy) : policy_(policy) {}
@@ -14,8 +16,9 @@ public:
   void add(Operation operation, const Path& real, bool folder, const std::string& program,
            const Decision& decision);
   void addConnection(const std::string& address, const std::string& program);
+  void addTraffic(const HostTraffic& traffic);
 
-  /// For a terminal, grouped by cause. Empty if nothing was refused or withheld.
+  /// For a terminal, grouped by cause. Empty if nothing was refused, reached or withheld.
   std::string summary() const;
   /// What `ralc suggest` reads.
   std::string json(const std::vector<std::string>& command) const;
@@ -28,16 +31,19 @@ private:
     bool folder = false;
     std::optional<Decision> decision; ///< Nothing for a connection.
     std::uint64_t count = 1;
+    std::string why; ///< The gateway's reason for refusing a host that the policy allows.
   };
 
   void record(Refusal refusal);
   std::string causeOf(const Refusal& refusal) const;
   std::string withheldSummary() const;
+  std::string summaryOfRefusals() const;
   std::string jsonOf(const Refusal& refusal) const;
 
   const Policy& policy_;
   std::vector<Refusal> refusals_; ///< In the order first seen.
   std::map<std::string, std::size_t> positions_;
+  std::vector<HostTraffic> reached_; ///< The gateway bounds these.
   std::size_t bytes_ = 0;
   std::uint64_t dropped_ = 0;
 };

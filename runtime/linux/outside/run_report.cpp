@@ -121,6 +121,11 @@ void RunReport::consider(const Attempt& attempt) {
     refusals_.addConnection(attempt.subject, attempt.program);
 }
 
+void RunReport::addTraffic(const std::vector<HostTraffic>& hosts) {
+  for (const HostTraffic& traffic : hosts)
+    refusals_.addTraffic(traffic);
+}
+
 void RunReport::considerFile(const Attempt& attempt) {
   if (!attempt.subject.starts_with('/'))
     return;

@@ -17,6 +17,7 @@ public:
   /// Leaves out an own home that is not mounted.
   void overlook(const Path& folder) { overlooked_ = folder; }
   void consider(const Attempt& attempt);
+  void addTraffic(const std::vector<HostTraffic>& hosts);
   /// Call it when nothing is left running that could tamper with the file.
   void write(const std::vector<std::string>& command) const;
 

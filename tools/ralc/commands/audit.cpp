@@ -24,6 +24,8 @@ struct Topic {
 
 constexpr Topic deputy{"deputy", "deputy", "deputies", Finding::Level::Warning,
                        "A confined command can write a program here and run it"};
+constexpr Topic upload{"upload", "upload", "uploads", Finding::Level::Warning,
+                       "Anyone can receive what a command sends to this host"};
 constexpr Topic dead{"dead-rule", "dead", "dead", Finding::Level::Warning,
                      "A rule permits or excludes nothing"};
 constexpr Topic shadowed{"shadowed-rule", "shadowed", "shadowed", Finding::Level::Note,
@@ -59,6 +61,8 @@ std::vector<Entry> entriesOf(const Policy& policy, const Audit& found,
                                    policy.cite(finding.writable), policy.cite(finding.runnable)),
                        finding.runnable});
   }
+  for (const RuleFinding& finding : found.uploads)
+    entries.push_back(entryOf(policy, upload, finding));
   for (const RuleFinding& finding : found.dead)
     entries.push_back(entryOf(policy, dead, finding));
   for (const RuleFinding& finding : found.shadowed)
@@ -87,7 +91,7 @@ std::string formatAsJson(const Policy& policy, const std::vector<Entry>& entries
     return object;
   };
   return streamJsonObject([&](json::OStream& out) {
-    for (const Topic* topic : {&deputy, &dead, &shadowed, &stricter, &limit}) {
+    for (const Topic* topic : {&deputy, &upload, &dead, &shadowed, &stricter, &limit}) {
       const auto belongs = [&](const Entry& entry) { return entry.topic == topic; };
       streamList(out, topic->key, llvm::make_filter_range(entries, belongs), convert);
     }

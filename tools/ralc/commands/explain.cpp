@@ -24,8 +24,10 @@ Explanation answerOfField(const Topic& topic, const std::string& argument, const
   if (!topic.choices.empty())
     choose(question.topic, argument, topic.choices, console);
   console.fail(Code::Usage,
-               topic.standsAlone ? question.topic + " takes no argument such as '" + argument + "'"
-                                 : "'" + argument + "' is no argument of " + question.topic,
+               question.topic == NetField::topic ? "'" + argument + "' is no HOST[:PORT]"
+               : topic.standsAlone
+                   ? question.topic + " takes no argument such as '" + argument + "'"
+                   : "'" + argument + "' is no argument of " + question.topic,
                "see ralc explain --help");
 }
 

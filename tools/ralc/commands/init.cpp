@@ -1,7 +1,9 @@
 #include "tools/ralc/commands/commands.h"
+#include "tools/ralc/input/package_hosts.h"
 #include "tools/ralc/output/files.h"
 
 #include "ir/analysis/wildcards.h"
+#include "ir/base/text.h"
 #include "ir/policy/editor_copies.h"
 #include "ir/policy/project_files.h"
 #include "ir/policy/spelling.h"
@@ -47,7 +49,7 @@ return [
       `match [under: `cwd ., names: $secrets, except: [.env.example, .env.sample, .env.template]],
     ],
   ],
-]
+{}]
 )";
 
 constexpr std::string_view ignoreFile = ".gitignore";
@@ -62,12 +64,29 @@ std::vector<std::string> secretNames() {
   return names;
 }
 
+/// As comments: a command could have written the lock files, so a person decides.
+std::string proposedHosts() {
+  std::string entries;
+  for (const auto& [host, sources] : findPackageHosts(LiveFileSystem(), workingDirectory()))
+    entries += fmt::format("  #   {:<36} # {}\n", NetField::spellEntry(host) + ",",
+                           printable(llvm::join(sources, ", ")));
+  if (entries.empty())
+    return {};
+  return "  # Your lock files and package settings name these hosts. Enable the list to refuse "
+         "all\n"
+         "  # others; `ralc suggest` then adds those that a run is refused.\n"
+         "  # net: [allow: [\n" +
+         entries + "  # ]],\n";
+}
+
 std::string starterProfile() {
   std::vector<std::string> words = secretNames();
   std::ranges::transform(words, words.begin(), spellWord);
   const auto half = words.begin() + (std::ssize(words) / 2) + 1;
-  return fmt::format(profileOutline, llvm::join(words.begin(), half, ", ") + ",\n  " +
-                                         llvm::join(half, words.end(), ", "));
+  return fmt::format(profileOutline,
+                     llvm::join(words.begin(), half, ", ") + ",\n  " +
+                         llvm::join(half, words.end(), ", "),
+                     proposedHosts());
 }
 
 /// What `.gitignore` should hold; nothing if it needs no change, or is no plain file.

@@ -19,6 +19,7 @@ static bool fromJSON(const json::Value& value, Refusal& refusal, json::Path path
     return false;
   refusal.excluded = value.getAsObject()->getObject("exclusion") != nullptr;
   if (const json::Object* missing = value.getAsObject()->getObject("missing")) {
+    refusal.unlisted = true;
     refusal.missingInBase = missing->getBoolean("base").value_or(false);
     for (const Operation operation : allOperations)
       if (missing->getString("permission") == llvm::StringRef(nameOf(operation)))

@@ -8,12 +8,13 @@ namespace ral {
 /// One entry of the file that `ralrun --report` writes. Its texts are raw.
 struct Refusal {
   std::string operation;
-  std::string subject; ///< A real path, or an address.
+  std::string subject; ///< A real path, or a host and perhaps its port.
   bool folder = false;
   bool lossy = false; ///< The path is not UTF-8, so `subject` only resembles it.
   std::string cause;
   bool excluded = false;
   std::optional<Operation> missing;
+  bool unlisted = false; ///< Some layer lacks an allowance, of a path or of a host.
   bool missingInBase = false;
 };
 

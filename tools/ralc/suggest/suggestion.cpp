@@ -2,6 +2,7 @@
 
 #include "ir/base/path_tree.h"
 #include "ir/policy/spelling.h"
+#include "tools/ralc/suggest/hosts.h"
 #include "tools/ralc/suggest/territory.h"
 
 #include <map>
@@ -13,7 +14,7 @@ namespace {
 using Needs = std::map<Path, bool>;
 
 std::string obstacleTo(const Refusal& refusal, const Territory& territory) {
-  if (refusal.excluded || refusal.operation == "net")
+  if (refusal.excluded)
     return refusal.cause + "; no allowance overrides that";
   const std::optional<Path> path = Path::parse(refusal.subject);
   if (refusal.lossy || !path)
@@ -146,9 +147,15 @@ Suggestion suggest(const RunReport& report, Profile fragment) {
   std::set<Unmended> unmended;
   std::set<Path> subjects;
   for (const Refusal& refusal : report.refusals)
-    if (obstacleTo(refusal, territory).empty())
+    if (refusal.operation != "net" && obstacleTo(refusal, territory).empty())
       subjects.insert(Path() / refusal.subject);
   for (const Refusal& refusal : report.refusals) {
+    if (refusal.operation == "net") {
+      if (std::string obstacle = allowHost(refusal, fragment.fields.get<NetField>());
+          !obstacle.empty())
+        unmended.insert({"net " + refusal.subject, std::move(obstacle)});
+      continue;
+    }
     if (isOnTheWay(refusal, subjects))
       continue;
     std::string obstacle = obstacleTo(refusal, territory);
