@@ -12,7 +12,7 @@ namespace {
 
 using Kind = TomlNode::Kind;
 
-constexpr std::array<std::string_view, 3> manifestKeys{"golden", "hosts", "profile"};
+constexpr std::array<std::string_view, 4> manifestKeys{"default", "golden", "hosts", "profile"};
 constexpr std::array<std::string_view, 13> profileKeys{
     "base", "extend",      "restrict",   "credentials", "self",  "scratch", "targets",
     "arch", "relocatable", "allow-home", "unguarded",   "hosts", "expect"};
@@ -60,10 +60,20 @@ public:
       manifest.profiles.push_back(profile(*table));
       manifest.profiles.back().hosts.insert(sharedHosts.begin(), sharedHosts.end());
     }
+    manifest.defaultProfile = defaultProfile(root, manifest.profiles);
     return manifest;
   }
 
 private:
+  std::string defaultProfile(const TomlNode& root, const std::vector<ManifestProfile>& profiles) {
+    const TomlNode* named = toml_.find(root, "default", Kind::String);
+    if (named == nullptr || profiles.empty())
+      return profiles.size() == 1 ? profiles.front().name : "";
+    std::vector<std::string_view> names;
+    std::ranges::transform(profiles, std::back_inserter(names), &ManifestProfile::name);
+    return toml_.choice(*named, "profile", names) ? named->text : "";
+  }
+
   ManifestProfile profile(const TomlNode& table) {
     if (!isFileName(table.key))
       reporter_.error(Code::BadValue, table.keyExtent, excerpt(table.key) + " cannot name a file",
@@ -72,7 +82,7 @@ private:
     return {.name = table.key,
             .span = reporter_.span(table.keyExtent),
             .base = optionalText(table, "base"),
-            .extend = optionalText(table, "extend"),
+            .extensions = oneOrMoreTexts(table, "extend"),
             .restrictions = texts(table, "restrict"),
             .credentials = texts(table, "credentials"),
             .self = optionalText(table, "self"),
@@ -159,6 +169,13 @@ private:
     for (const TomlNode* node : toml_.each(table, key, Kind::Array))
       texts.push_back(text(*node));
     return texts;
+  }
+
+  std::vector<ManifestText> oneOrMoreTexts(const TomlNode& table, std::string_view key) {
+    const auto node = std::ranges::find(table.children, key, &TomlNode::key);
+    if (node != table.children.end() && node->kind == Kind::String)
+      return {text(*node)};
+    return texts(table, key);
   }
 
   Reporter& reporter_;

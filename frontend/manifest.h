@@ -28,7 +28,7 @@ struct ManifestProfile {
   std::string name; ///< Safe as part of a file name.
   Span span;
   std::optional<ManifestText> base; ///< A base's name or a file.
-  std::optional<ManifestText> extend;
+  std::vector<ManifestText> extensions;
   std::vector<ManifestText> restrictions; ///< Bases' names or files.
   std::vector<ManifestText> credentials;
   std::optional<ManifestText> self;
@@ -47,6 +47,8 @@ struct Manifest {
   std::shared_ptr<const SourceFile> file;
   std::optional<ManifestText> golden;
   std::vector<ManifestProfile> profiles; ///< Sorted by name, and never empty.
+  /// The profile that `default` names, or else the only one; empty if there is neither.
+  std::string defaultProfile;
 };
 
 /// Nothing if it reported an error.

@@ -4,6 +4,7 @@
 #include "frontend/typing/older_spellings.h"
 #include "frontend/typing/places.h"
 #include "frontend/typing/written_value.h"
+#include "ir/policy/spelling.h"
 
 #include <algorithm>
 
@@ -73,12 +74,28 @@ private:
       if (key == "copy" && options_.strict)
         reporter_.error(Code::NotInRal, field.key, "ral has no 'copy', so --strict refuses it",
                         "use 'read' or 'write'");
-      *lists[known - fsFields.begin()] =
-          key.starts_with("deny") ? exclusions(*field.value) : entries(*field.value, typePlace);
+      *lists[known - fsFields.begin()] = key.starts_with("deny") ? exclusions(*field.value)
+                                         : key == "write"        ? writable(*field.value)
+                                                                 : entries(*field.value, typePlace);
     }
     for (Place& place : fs.copy)
       place.copy = true;
     return fs;
+  }
+
+  std::vector<Place> writable(const Value& value) {
+    constexpr std::array<std::string_view, 1> agent{"ssh-agent"};
+    std::vector<Place> typed;
+    forEachEntry(value, reporter_, [&](const Value& entry) {
+      const ProfileValue written(agent[0], {entry.extent, &entry}, options_, reporter_);
+      if (written.isTag(agent[0]) && written.tag(agent)) {
+        written.notInRal("name the socket with `absolute");
+        typed.push_back({Anchor::Root, std::string(sshAgentPlace), reporter_.span(entry.extent)});
+      } else if (std::optional<Place> place = typePlace(entry, reporter_)) {
+        typed.push_back(std::move(*place));
+      }
+    });
+    return typed;
   }
 
   std::vector<Place> exclusions(const Value& value) {

@@ -28,4 +28,11 @@ void rebase(Projection& projection, const Path& cwd, const Path& home, const Pat
     move(grant.anchor, grant.path);
 }
 
+void moveGitdir(Policy& policy, const Path& folder) {
+  for (Rule& rule : policy.rules)
+    if (rule.anchor == Anchor::Gitdir)
+      rule.path = folder / rule.path.relativeTo(policy.anchors[Anchor::Gitdir]);
+  policy.anchors[Anchor::Gitdir] = folder;
+}
+
 } // namespace ral

@@ -11,4 +11,7 @@ Anchor parentAnchorOf(const Anchors& anchors, Anchor anchor);
 /// and leaves the grants unsorted.
 void rebase(Projection& projection, const Path& cwd, const Path& home, const Path& tempdir);
 
+/// Moves `gitdir` and its rules, as for a linked worktree. It leaves the grants as they were.
+void moveGitdir(Policy& policy, const Path& folder);
+
 } // namespace ral

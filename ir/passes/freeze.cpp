@@ -1,5 +1,7 @@
 #include "ir/passes/freeze.h"
 
+#include "ir/policy/spelling.h"
+
 namespace ral {
 namespace {
 
@@ -84,10 +86,14 @@ Capabilities freezeCapabilities(const Profile& profile, Slot slot, EntryFreezer&
 
 Fragment freezeFragment(const Profile& profile, Slot slot, EntryFreezer& entries) {
   FrozenEntries frozen = freezeLists(profile, slot, entries);
+  Fields fields = profile.fields;
+  // The socket is of no use without the variable that names it.
+  if (profile.fs && std::ranges::count(profile.fs->write, sshAgentPlace, &Place::path) > 0)
+    fields.get<EnvField>().extend(EnvField::ofOption(sshAgentVariable).value_or(EnvField{}));
   return {.rules = std::move(frozen.rules),
           .privateScratch = frozen.privateScratch,
           .excludesScratchPrograms = frozen.excludesScratchPrograms,
-          .fields = freezeFields(profile.fields, slot)};
+          .fields = freezeFields(std::move(fields), slot)};
 }
 
 } // namespace ral

@@ -29,8 +29,8 @@ void noteSources(const StackSources& sources, Resolver& resolver, Policy& policy
   };
   if (sources.base)
     note(0, *sources.base);
-  if (sources.base && sources.extension)
-    note(0, *sources.extension);
+  for (const Profile& extension : sources.extensions)
+    note(0, extension);
   std::size_t layer = authoredLayers(policy) - sources.restrictions.size();
   for (std::size_t inherited = 0; inherited < layer; ++inherited)
     if (Layer& parent = policy.layers[inherited]; parent.madeFrom.empty())

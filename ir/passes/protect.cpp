@@ -115,12 +115,10 @@ void warnIfInWorkingTree(const Profile& profile, const Path& real, const GitDire
 }
 
 bool needsGuard(const StackSources& sources, const Policy& policy) {
-  const auto asks = [](const std::optional<Profile>& profile) {
-    return profile && profile->guardsProject;
-  };
   return !sources.unguarded &&
          std::ranges::count(policy.layers, LayerRole::Guard, &Layer::role) == 0 &&
-         (asks(sources.base) || asks(sources.extension) ||
+         ((sources.base && sources.base->guardsProject) ||
+          std::ranges::any_of(sources.extensions, &Profile::guardsProject) ||
           std::ranges::any_of(sources.restrictions, &Profile::guardsProject));
 }
 
@@ -130,8 +128,8 @@ ProtectedStack protect(ActivatedStack stack, const StackSources& sources,
                        const HostAnchors& anchors, Resolver& resolver, Diagnostics& diagnostics) {
   Policy& policy = stack.policy;
   Protector protector(resolver, policy, stack.judge, diagnostics);
-  const auto guard = [&](const std::optional<Profile>& profile, std::string_view option) {
-    if (const std::optional<Path> path = profile ? protector.locate(*profile) : std::nullopt)
+  const auto guard = [&](const Profile& profile, std::string_view option) {
+    if (const std::optional<Path> path = protector.locate(profile))
       protector.exclude(RuleKind::DenyWrite, *path, option);
   };
   const bool guardsProject = needsGuard(sources, policy);
@@ -149,8 +147,10 @@ ProtectedStack protect(ActivatedStack stack, const StackSources& sources,
     }
     for (const Path& credential : sources.credentials)
       protector.exclude(RuleKind::Deny, credential, "--credential");
-    guard(sources.base, "--base");
-    guard(sources.extension, "--extend");
+    if (sources.base)
+      guard(*sources.base, "--base");
+    for (const Profile& extension : sources.extensions)
+      guard(extension, "--extend");
     for (const Path& file : sources.guarded)
       protector.exclude(RuleKind::DenyWrite, file, "the policy's own files");
   } else if (!sources.credentials.empty()) {

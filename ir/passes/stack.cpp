@@ -31,8 +31,8 @@ FrozenStack freezeStack(const StackSources& sources, const Host& host, const Hos
     const auto extendBy = [&](const Profile& fragment) {
       ceiling = extend(std::move(ceiling), freezeFragment(fragment, slotOf(fragment), entries));
     };
-    if (sources.extension)
-      extendBy(*sources.extension);
+    std::ranges::for_each(sources.defaults, extendBy);
+    std::ranges::for_each(sources.extensions, extendBy);
     std::ranges::for_each(sources.oneOffs, extendBy);
     push(policy, std::move(ceiling));
   }

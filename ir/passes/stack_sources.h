@@ -8,7 +8,9 @@ namespace ral {
 struct StackSources {
   std::optional<Profile> base;  ///< Exactly one of `base` and `parent`.
   std::optional<Policy> parent; ///< Already relocated, if it was relocatable.
-  std::optional<Profile> extension;
+  /// The exclusions of a manifest that was not asked for. They extend the base first.
+  std::vector<Profile> defaults;
+  std::vector<Profile> extensions;
   std::vector<Profile> oneOffs; ///< What options such as `--env` add to the base, in that order.
   std::vector<Profile> restrictions;
 

@@ -39,6 +39,8 @@ std::pair<Anchor, std::string> tidiestPlace(const Anchors& anchors, Target targe
 }
 
 std::string spellPlace(Anchor anchor, std::string_view text) {
+  if (anchor == Anchor::Root && text == sshAgentPlace)
+    return "`ssh-agent";
   return "`" + std::string(tagOf(anchor)) + " " + spellWord(text);
 }
 

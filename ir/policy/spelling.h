@@ -5,6 +5,11 @@
 
 namespace ral {
 
+/// `ssh-agent is frozen as this path, so that every pass and question treats it as any other place.
+/// A launch puts the socket in its stead.
+inline constexpr std::string_view sshAgentPlace = "/$SSH_AUTH_SOCK";
+inline constexpr std::string_view sshAgentVariable = sshAgentPlace.substr(2);
+
 /// The deepest anchor that holds `path`, and the path to write after its tag.
 std::pair<Anchor, std::string> tidiestPlace(const Anchors& anchors, Target target,
                                             const Path& path);

@@ -1,6 +1,8 @@
 #include "lowering/binding/admission.h"
 
 #include "ir/base/text.h"
+#include "ir/completion/system_shell.h"
+#include "ir/policy/anchors.h"
 #include "lowering/binding/hidden_state.h"
 #include "lowering/binding/relocation.h"
 
@@ -117,14 +119,30 @@ Resolution startingFolder(const BoundPolicy& bound, const LaunchOptions& options
   return start;
 }
 
+std::vector<std::string> commandOf(const BoundPolicy& bound, const LaunchOptions& options) {
+  std::vector<std::string> command = options.command;
+  if (!options.commandIsLine)
+    return command;
+  if (bound.policy().target == Target::Windows)
+    throw Error("-c works only on Linux and macOS");
+  const std::optional<Path> users = pathVariable(bound.resolver().files(), "SHELL");
+  const Path shell = users && mayBeSh(users->name()) ? *users : Path() / "bin/bash";
+  if (const Resolution found = bound.resolver().resolve(shell);
+      found.status.executable && bound.judge().permits(Operation::Run, found.real))
+    command.front() = shell.text();
+  return command;
+}
+
 Admission admitLaunch(const LaunchOptions& options, std::string_view artifactBytes,
                       const LaunchSite& site) {
   refuseLinuxOptions(options);
   Artifact artifact = openArtifact(artifactBytes, options, site.directory, site.files, site.fold);
   BoundPolicy bound = bindPolicy(std::move(artifact.projection), options, site);
   const Resolution start = startingFolder(bound, options, site.directory);
-  Program program = admitProgram(bound, options.command.front(), start.real);
-  return {std::move(artifact.plan), std::move(bound), start.real, std::move(program)};
+  std::vector<std::string> command = commandOf(bound, options);
+  Program program = admitProgram(bound, command.front(), start.real);
+  return {std::move(artifact.plan), std::move(bound), start.real, std::move(program),
+          std::move(command)};
 }
 
 Error redirectedAllowance(const Path& allowance, const Path& link, Target target) {

@@ -25,6 +25,7 @@ struct Admission {
   BoundPolicy bound;
   Path directory; ///< Where the command starts.
   Program program;
+  std::vector<std::string> command;
 };
 
 /// Decodes an artifact, refuses one for another target or one that forbids `options`, and
@@ -39,6 +40,10 @@ BoundPolicy bindPolicy(Projection projection, const LaunchOptions& options, cons
 /// Where the command starts. Throws an `Error` if that is excluded, or `--chdir` names no folder.
 Resolution startingFolder(const BoundPolicy& bound, const LaunchOptions& options,
                           const Path& directory);
+
+/// The command and its arguments. The line of a `-c` is written for bash or for the user's zsh, so
+/// that shell runs it where the policy permits.
+std::vector<std::string> commandOf(const BoundPolicy& bound, const LaunchOptions& options);
 
 /// All four steps. Throws an `Error` for a refusal, and for the options that only Linux can honour.
 Admission admitLaunch(const LaunchOptions& options, std::string_view artifactBytes,

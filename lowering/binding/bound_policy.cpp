@@ -3,6 +3,7 @@
 #include "ir/completion/interpreters.h"
 #include "ir/policy/project_files.h"
 #include "lowering/binding/git_programs.h"
+#include "lowering/binding/ssh_agent.h"
 
 namespace ral {
 
@@ -29,7 +30,8 @@ std::vector<Resolution> filesToExclude(const std::string& name, const Resolution
 
 BoundPolicy::BoundPolicy(Projection projection, const FileSystem& files, Fold fold,
                          const std::vector<Path>& ownFiles)
-    : projection_(std::move(projection)), judge_(projection_.policy, fold), resolver_(files),
+    : projection_(bindSshAgent(std::move(projection), files, fold)),
+      judge_(projection_.policy, fold), resolver_(files),
       frozenGrantCount_(projection_.grants.size()) {
   protect(ownFiles);
   guardFilesGitObeys();

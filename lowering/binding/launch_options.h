@@ -25,6 +25,7 @@ struct LaunchOptions {
   std::string artifact;
   std::optional<int> artifactFd; ///< `--artifact-fd N` in place of ARTIFACT, for `ralc run`.
   std::vector<std::string> command;
+  bool commandIsLine = false; ///< `-c STRING` gave it, as `/bin/sh -c STRING`.
   /// Set by `--help` and `--version`: print this and exit 0.
   std::optional<std::string> notice;
 };

@@ -95,6 +95,18 @@ void admitAnchorLinks(JudgedPolicy& stack, const std::string& variable, const Re
   }
 }
 
+/// Out of the working tree, the Git directory has what every layer allows there by itself.
+void meetAtGitdir(const JudgedPolicy& stack, std::vector<Grant>& grants) {
+  const Path dotGit = stack.policy.anchors[Anchor::Cwd] / ".git";
+  std::erase_if(grants, [&](const Grant& grant) {
+    return grant.anchor == Anchor::Gitdir && dotGit.contains(grant.path);
+  });
+  for (const Rule& rule : stack.policy.rules)
+    if (allowsPlace(rule) && stack.policy.anchors[Anchor::Gitdir].contains(rule.path))
+      if (const auto rights = static_cast<std::uint8_t>(stack.judge.supportedRights(rule.path)))
+        grants.push_back({rule.path, rule.anchor, rights, Grant::Basis::Rule, rule.origin});
+}
+
 /// The grants are the meet as it was reviewed; the judge meets the layers as they nest here.
 void requireSameMeet(const GrantedStack& stack) {
   const auto& [projection, judge] = stack;
@@ -154,11 +166,18 @@ MovedStack moveHere(Projection built, const Path& cwd, Resolver& resolver, Fold 
                 " is at or above the home folder, so every key and dotfile would be granted; name "
                 "a project's folder, or build the artifact with --allow-home");
   const GitDirectory git = findGitDirectory(cwd, resolver);
+  // A `.git` file whose folder vouches for it: a linked worktree, or a submodule.
+  const bool linked =
+      git.workingTree == cwd && !git.disowned && files.status(cwd / ".git").kind == FileKind::File;
+  if (linked)
+    moveGitdir(policy, git.folder.real);
   skipRedirectedAllowances(built, git, resolver);
   excludeWhereMoved(policy, git, resolver);
   settleShellVetoes(policy, resolver);
 
   JudgedPolicy stack = JudgedPolicy::of(std::move(policy), fold);
+  if (linked)
+    meetAtGitdir(stack, built.grants);
   if (usesHome)
     admitAnchorLinks(stack, homeVariable(stack.policy.target), home);
   if (usesTempdir)

@@ -14,6 +14,7 @@ _arguments \
   '--state[where the own home is kept]:folder:_directories' \
   '--chdir[where the command starts]:folder:_directories' \
   '*--keep-fd[pass a descriptor to the command]:descriptor:_file_descriptors' \
+  '-c[run a shell command line]:command line:' \
   '--masks-only[leave reads of excluded files to the masks]' \
   '--detach[leave the command running]' \
   '--report[list what the policy refused]:file:_files' \

@@ -113,13 +113,14 @@ public:
 
 private:
   void admitCommand() {
-    const std::string& word = options_.command.front();
+    const std::vector<std::string> command = commandOf(bound_, options_);
+    const std::string& word = command.front();
     try {
       const Program program = admitProgram(bound_, word, request_.directory);
       request_.links.insert(request_.links.end(), program.links.begin(), program.links.end());
       job_.command.spelling = program.spelling;
       job_.command.real = program.real;
-      job_.command.arguments = options_.command;
+      job_.command.arguments = command;
     } catch (const Error&) {
       reportRefusedCommand(word);
       throw;

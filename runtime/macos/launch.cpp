@@ -113,7 +113,7 @@ void launch(const LaunchOptions& options) {
   if (admission.bound.policy().confines())
     confine(admission, files, passedDescriptors(options.keptFds, options.command));
 
-  std::vector<std::string> command = options.command;
+  std::vector<std::string> command = admission.command;
   std::vector<char*> arguments = pointersInto(command);
   char**& own = *_NSGetEnviron();
   std::vector<std::string> entries =

@@ -14,8 +14,10 @@ constexpr std::string_view help =
     R"(Runs a command under a policy that `ralc build` compiled.
 
 Usage: ralrun [OPTIONS] ARTIFACT -- COMMAND [ARGUMENT...]
+       ralrun [OPTIONS] ARTIFACT -c STRING
 
 Options:
+  -c STRING         run a shell command line
   --engine ENGINE   auto (the default), native, bwrap or landlock
   --cwd DIR         bind the `cwd` place of a relocatable artifact
   --chdir DIR       start the command in DIR
@@ -43,12 +45,21 @@ int descriptorNumbered(const std::string& text) {
   return number;
 }
 
+void setCommandLine(LaunchOptions& options, std::string line) {
+  if (options.commandIsLine)
+    misuse("-c is given more than once");
+  options.command = {"/bin/sh", "-c", std::move(line)};
+  options.commandIsLine = true;
+}
+
 void setOption(LaunchOptions& options, const std::string& name,
                const std::function<std::string()>& value) {
   if (name == "--help" || name == "-h")
     options.notice = help;
   else if (name == "--version")
     options.notice = "ralrun " RAL_VERSION "\n";
+  else if (name == "-c")
+    setCommandLine(options, value());
   else if (name == "--engine")
     options.engine = engineNamed(value());
   else if (name == "--cwd")
@@ -107,6 +118,8 @@ LaunchOptions parseLaunchOptions(const std::vector<std::string>& arguments, bool
     misuse("--state needs a folder");
   if (options.artifact.empty() && !options.artifactFd)
     misuse("no artifact given");
+  if (next != arguments.end() && options.commandIsLine)
+    misuse("give either -c STRING or -- COMMAND");
   if (next != arguments.end())
     options.command.assign(next + 1, arguments.end());
   if (needsCommand && options.command.empty())

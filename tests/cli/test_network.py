@@ -1,6 +1,7 @@
 """The `net` record in ralc's commands. Nothing here opens a connection."""
 
 import json
+import re
 
 from harness import ProgramTest
 from test_suggest import ANCHORS, refusal
@@ -127,7 +128,7 @@ class InitTest(ProgramTest):
         text = file.read_text()
         self.ralc("explain", "--profile", "agent", "net")
         start = text.index("  # net: [")
-        file.write_text(text[:start] + text[start:].replace("  # ", "  "))
+        file.write_text(text[:start] + re.sub(r"(?m)^  #", "", text[start:]))
         lines = self.ralc("emit", "--profile", "agent", "--format", "policy").stdout.splitlines()
         return text, sorted(line.split()[-1] for line in lines if " net-" in line)
 

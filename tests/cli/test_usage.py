@@ -55,7 +55,7 @@ class UsageTest(ProgramTest):
                 (["run", "--"], "no command"),
                 (["run", "--target", "macos", "--", "true"], "cannot run"),
                 (["build", "--base", "minimal"], "add -o FILE"),
-                (["explain", "net", "x"], "takes no argument"),
+                (["explain", "gpu", "x"], "takes no argument"),
                 (["explain", "read"], "needs an argument"),
                 (["emit", "--format", "sbpl"], "add --target macos"),
                 (["diff", "a.ralx"], "two artifacts")]:

@@ -107,7 +107,7 @@ TEST_CASE("diff agrees with brute force over random pairs of stacks") {
     RandomStacks random(seed, places);
     const StackSources sources = random.stack({"v"});
     StackSources edited = seed % 2 == 0 ? sources : random.stack({"v"});
-    edited.extension = random.profile({"v"});
+    edited.extensions = {random.profile({"v"})};
     const Compiled before(sources, host);
     checkAgainstBruteForce(before, Compiled(edited, host), requests);
     CHECK(diff(before.projection(), before.projection()).changes.empty());
@@ -241,7 +241,7 @@ TEST_CASE("an exclusion that follows the launching host differs from its default
 
 TEST_CASE("a veto that yields to sh differs from one that never does") {
   StackSources sources = stackOf({"minimal"});
-  sources.extension = profileOf("[exec: [deny: [`name bash]]]");
+  sources.extensions = {profileOf("[exec: [deny: [`name bash]]]")};
   sources.relocatable = true;
   CHECK(linesOf(diff(Compiled(sources).projection(), relocatable("minimal"))) ==
         Lines{"+? run the program bash, where it is sh <`name bash>"});

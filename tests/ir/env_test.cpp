@@ -111,7 +111,7 @@ Projection compile(const EnvStack& stack) {
   Words texts{sourceOf(stack.base)};
   std::ranges::transform(stack.restrictions, std::back_inserter(texts), sourceOf);
   StackSources sources = stackOf(texts);
-  sources.extension = profileOf(sourceOf(stack.extension));
+  sources.extensions = {profileOf(sourceOf(stack.extension))};
   return decodeArtifact(encodeArtifact({Compiled(sources).projection()})).projection;
 }
 

@@ -93,7 +93,7 @@ Profile RandomStacks::profile(const std::vector<std::string>& vetoes) {
 StackSources RandomStacks::stack(const std::vector<std::string>& vetoes) {
   StackSources sources{.base = profile(vetoes)};
   if (below(3) == 0)
-    sources.extension = profile(vetoes);
+    sources.extensions = {profile(vetoes)};
   for (std::size_t count = below(3); count > 0; --count)
     sources.restrictions.push_back(profile(vetoes));
   return sources;

@@ -300,8 +300,8 @@ TEST_CASE("loaders and interpreters are granted, and yield to exclusions") {
 
 TEST_CASE("a stack that restricts fs protects its sources, and one that restricts exec its host") {
   StackSources sources = stackOf({"minimal", "[gpu: `withheld]"});
-  sources.extension = profileOf("()");
-  sources.extension->file = makeSourceFile("e.ral", "", at("/work/app/e.ral"));
+  sources.extensions = {profileOf("()")};
+  sources.extensions[0].file = makeSourceFile("e.ral", "", at("/work/app/e.ral"));
   sources.restrictions[0].file = makeSourceFile("r.ral", "", at("/work/app/r.ral"));
   sources.credentials = {at("/work/app/token")};
   sources.self = at("/usr/bin/git");

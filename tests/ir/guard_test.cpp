@@ -17,7 +17,7 @@ bool passes(const std::string& settings, const std::string& earlier = "",
 TEST_CASE("the guard holds whichever profile asks for it, until it is left out") {
   const std::string open = "[fs: [write: [`cwd .]]]";
   StackSources extended = stackOf({"dangerous"});
-  extended.extension = profileOf("[guard: `project]");
+  extended.extensions = {profileOf("[guard: `project]")};
   for (StackSources sources : {stackOf({guarded, open}), stackOf({open, guarded}), extended}) {
     const Compiled stack(sources);
     CHECK(stack.policy().restrictsFs);

@@ -50,8 +50,10 @@ StackSources sourcesOf(const oracle::Stack& stack, const oracle::World& world) {
       throw std::runtime_error(renderDiagnostics(diagnostics, Colour::Off));
     if (file.role == ProfileFile::Role::Restrict)
       sources.restrictions.push_back(std::move(*profile));
+    else if (file.role == ProfileFile::Role::Extend)
+      sources.extensions.push_back(std::move(*profile));
     else
-      (file.role == ProfileFile::Role::Base ? sources.base : sources.extension) = profile;
+      sources.base = std::move(profile);
   }
   for (const std::string& credential : stack.credentials)
     sources.credentials.push_back(pathOf(credential));

@@ -28,13 +28,18 @@ void declarePolicy(OptionParser& parser, PolicyOptions& policy) {
   parser.group("POLICY");
   parser.value("--base", "NAME|FILE", policy.base,
                "dangerous, reasonable (default), edit-only, read-only, minimal or confined");
-  parser.value("--extend", "FILE", policy.extend, "A fragment that widens the base");
+  parser.values("--extend", "FILE", policy.extensions,
+                "A fragment that widens the base; repeatable");
   for (const OneOffOption& option : oneOffOptions()) {
     const std::string name(option.name);
-    parser.add(
-        name, std::string(option.argument), true,
-        [&policy, name](const std::string& word) { policy.oneOffs.push_back({name, word}); },
-        std::string(option.help));
+    if (option.argument.empty())
+      parser.flag(
+          name, [&policy, name] { policy.oneOffs.push_back({name}); }, std::string(option.help));
+    else
+      parser.add(
+          name, std::string(option.argument), true,
+          [&policy, name](const std::string& word) { policy.oneOffs.push_back({name, word}); },
+          std::string(option.help));
   }
   parser.values("--restrict", "NAME|FILE", policy.restrictions, "One more layer; repeatable");
   parser.values("--credential", "PATH", policy.credentials, "A path to exclude; repeatable");
@@ -90,6 +95,7 @@ void declare(OptionParser& parser, RunOptions& options) {
   parser.value("--state", "DIR", options.state, "Keep the sandbox's own home here");
   parser.flag("--detach", options.detach, "Let the command outlive the launcher");
   parser.value("--report", "FILE|-", options.report, "List what the policy refused");
+  parser.value("-c", "STRING", options.commandLine, "Run a shell command line, in place of CMD");
   parser.trailing(options.command);
   declarePolicy(parser, options.policy);
 }
@@ -182,12 +188,13 @@ struct Command {
 };
 
 constexpr std::array<Command, 14> commands{{
-    {"run", "POLICY [OPTIONS] -- CMD...", "Compile a policy and run a command under it",
+    {"run", "POLICY [OPTIONS] -- CMD... | -c STRING", "Compile a policy and run a command under it",
      parseAs<RunOptions>},
     {"build", "POLICY -o FILE | [-o DIR]", "Write an artifact, or one for each entry of ralc.toml",
      parseAs<BuildOptions>},
     {"check", "POLICY", "Compile and print warnings, writing nothing", parseAs<CheckOptions>},
-    {"explain", "POLICY read|write|run PATH... | net | gpu | verb V... | env NAME...",
+    {"explain",
+     "POLICY read|write|run PATH... | net [HOST[:PORT]...] | gpu | verb V... | env NAME...",
      "Say why a request is allowed or refused", parseAs<ExplainOptions>},
     {"suggest", "REPORT", "Print the --extend fragment that a run's refusals call for",
      parseAs<SuggestOptions>},

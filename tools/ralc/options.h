@@ -18,9 +18,9 @@ struct OneOff {
 
 /// The options that choose a policy: profiles, an entry of the manifest, or an artifact.
 struct PolicyOptions {
-  std::optional<std::string> base, extend;
+  std::optional<std::string> base;
   std::vector<OneOff> oneOffs;
-  std::vector<std::string> restrictions, credentials;
+  std::vector<std::string> extensions, restrictions, credentials;
   std::optional<std::string> self, scratch;
   bool allowHome = false;
   bool unguarded = false;
@@ -49,6 +49,7 @@ struct RunOptions {
   std::vector<std::string> keptFds;
   bool masksOnly = false;
   std::vector<std::string> command;
+  std::optional<std::string> commandLine; ///< `-c`, in place of `command`.
 };
 
 struct CheckOptions {

@@ -131,6 +131,15 @@ void addWithout(bool (*dropped)(const Rule&), const std::string& condition, Proj
     possible.add(compare(before, after), condition);
 }
 
+/// There the Git directory is outside `cwd`, so an allowance for it is no longer idle.
+void addLinkedWorktree(Projection before, Projection after, PossibleChanges& possible) {
+  const Path apart = Path() / (mark + std::string(tagOf(Anchor::Gitdir))) /
+                     together(after.policy.anchors[Anchor::Gitdir]).text();
+  moveGitdir(before.policy, apart);
+  moveGitdir(after.policy, apart);
+  possible.add(compare(before, after), "in a linked worktree");
+}
+
 } // namespace
 
 std::vector<Change> compareRelocatable(const Projection& before, const Projection& after) {
@@ -147,6 +156,9 @@ std::vector<Change> compareRelocatable(const Projection& before, const Projectio
   addMovedExclusions(older.policy, newer.policy, possible);
   addWithout([](const Rule& rule) { return rule.yieldsToSh; }, "where it is sh", older, newer,
              possible);
+  if (std::ranges::any_of(older.policy.rules, allowsGitdir) ||
+      std::ranges::any_of(newer.policy.rules, allowsGitdir))
+    addLinkedWorktree(older, newer, possible);
   addWithout(allowsGitdir, "in a subfolder of a repository", std::move(older), std::move(newer),
              possible);
   std::ranges::stable_partition(changes, &Change::gained);

@@ -227,7 +227,7 @@ std::string Refusals::json(const std::vector<std::string>& command) const {
                                         field("refusals", jsonLines(refusals)),
                                         field("reached", jsonLines(reached)),
                                         field("withheld", '[' + joined(withheld, ", ") + ']'),
-field("dropped", std::to_string(dropped_))};
+                                        field("dropped", std::to_string(dropped_))};
   return "{\n  " + joined(fields, ",\n  ") + "\n}\n";
 }
 

@@ -38,7 +38,9 @@ Descriptor compileToMemory(Recipe recipe, Console& console) {
 } // namespace
 
 Status execute(const RunOptions& options, Console& console) {
-  if (options.command.empty())
+  if (options.commandLine && !options.command.empty())
+    console.fail(Code::Usage, "give either -c STRING or -- CMD");
+  if (options.command.empty() && !options.commandLine)
     console.fail(Code::Usage, "there is no command to run", "ralc run POLICY -- CMD...");
   PolicyOptions policy = options.policy;
   const Target here = LiveFileSystem().target();
@@ -60,7 +62,7 @@ Status execute(const RunOptions& options, Console& console) {
     artifact = compileToMemory(recipe, console);
     arguments.push_back("--artifact-fd=" + std::to_string(artifact.get()));
   }
-  arguments.emplace_back("--");
+  arguments.push_back(options.commandLine ? "-c=" + *options.commandLine : "--");
   arguments.insert(arguments.end(), options.command.begin(), options.command.end());
   console.flushDiagnostics();
   becomeLauncher(std::move(arguments));

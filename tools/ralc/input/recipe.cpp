@@ -23,10 +23,10 @@ void checkCombination(const PolicyOptions& options, Console& console) {
       console.fail(Code::Usage, option + " cannot be combined with " +
                                     (options.profile ? "--profile" : "--artifact"));
   };
-  if (options.profile || options.artifact) {
+  if (options.profile || options.artifact)
     refuse(options.base.has_value(), "--base");
-    refuse(options.extend.has_value(), "--extend");
-  }
+  if (options.artifact && !options.profile)
+    refuse(!options.extensions.empty(), "--extend");
   if (options.artifact)
     refuse(options.unguarded, "--unguarded");
   if (options.artifact && !options.oneOffs.empty())
@@ -48,6 +48,8 @@ void applyOptions(const PolicyOptions& options, Recipe& recipe) {
                               : word};
   };
   ManifestProfile& profile = recipe.profile;
+  for (const std::string& word : options.extensions)
+    profile.extensions.push_back(path(word));
   for (const std::string& word : options.restrictions)
     profile.restrictions.push_back(isBaseName(word) ? ManifestText{word} : path(word));
   for (const std::string& word : options.credentials)
@@ -105,7 +107,7 @@ std::shared_ptr<const Workspace> workspaceOf(const PolicyOptions& options, Conso
 
 Recipe chooseRecipe(const PolicyOptions& options, Console& console) {
   checkCombination(options, console);
-  Recipe recipe{.profile = {.base = typed(options.base), .extend = typed(options.extend)},
+  Recipe recipe{.profile = {.base = typed(options.base)},
                 .artifact = options.artifact,
                 .target = options.target};
   if (options.profile) {

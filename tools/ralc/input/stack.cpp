@@ -3,6 +3,7 @@
 #include "frontend/bases.h"
 #include "frontend/load_profile.h"
 #include "runtime/posix/live_file_system.h"
+#include "tools/ralc/input/default_exclusions.h"
 #include "tools/ralc/input/one_off_options.h"
 
 namespace ral {
@@ -13,8 +14,8 @@ std::vector<std::string> filesOf(const ManifestProfile& profile) {
   std::vector<std::string> files;
   if (profile.base && !isBaseName(profile.base->text))
     files.push_back(profile.base->text);
-  if (profile.extend)
-    files.push_back(profile.extend->text);
+  for (const ManifestText& extension : profile.extensions)
+    files.push_back(extension.text);
   for (const ManifestText& restriction : profile.restrictions)
     if (!isBaseName(restriction.text))
       files.push_back(restriction.text);
@@ -86,6 +87,40 @@ void guardManifest(const Workspace& workspace, Locate locate, std::vector<Path>&
   }
 }
 
+/// A cloned repository is not trusted, so nothing that its manifest allows is taken unasked.
+void addDefaultExclusions(const Machine& machine, Console& console, StackSources& sources) {
+  const std::optional<std::string> file = nearestManifest(machine.host->cwd());
+  if (!file)
+    return;
+  const Recipe recipe{.workspace = std::make_shared<Workspace>(openWorkspace(file, console))};
+  const Workspace& workspace = *recipe.workspace;
+  const ManifestProfile* profile =
+      findProfile(workspace.manifest, workspace.manifest.defaultProfile);
+  if (profile == nullptr)
+    return console.diagnostics().report(
+        Code::NoDefaultProfile, {},
+        *file + " has several profiles and no default, so none of its exclusions apply",
+        "pass --profile NAME, or put default = \"NAME\" at its top");
+
+  const StackLoader loader(recipe, machine, console);
+  const bool elsewhere = workspace.folder != machine.host->cwd();
+  const auto add = [&](std::optional<Profile> loaded) {
+    if (loaded)
+      sources.defaults.push_back(exclusionsOf(
+          std::move(*loaded), elsewhere ? std::optional(workspace.folder) : std::nullopt));
+  };
+  if (profile->base && profile->base->text != defaultBase)
+    add(loader.baseOrFile(*profile->base));
+  for (const ManifestText& name : profile->extensions)
+    add(loader.file(name));
+  for (const ManifestText& name : profile->restrictions)
+    add(loader.baseOrFile(name));
+  for (const ManifestText& credential : profile->credentials)
+    sources.credentials.push_back(loader.place(credential.text));
+  if (profile->self)
+    sources.self = loader.place(profile->self->text);
+}
+
 } // namespace
 
 StackSources loadStack(const Recipe& recipe, const Machine& machine, Console& console) {
@@ -98,9 +133,13 @@ StackSources loadStack(const Recipe& recipe, const Machine& machine, Console& co
                        .relocatable = profile.relocatable};
   if (!recipe.artifact)
     sources.base = loader.baseOrFile(profile.base.value_or(ManifestText{std::string(defaultBase)}));
-  if (profile.extend)
-    sources.extension = loader.file(*profile.extend);
-  sources.oneOffs = fragmentsOf(recipe.oneOffs, console);
+  for (const ManifestText& name : profile.extensions)
+    if (std::optional<Profile> extension = loader.file(name))
+      sources.extensions.push_back(std::move(*extension));
+  if (!recipe.workspace && !recipe.artifact && !profile.base && machine.live &&
+      !profile.relocatable)
+    addDefaultExclusions(machine, console, sources);
+  sources.oneOffs = fragmentsOf(recipe.oneOffs, machine, console);
   for (const ManifestText& name : profile.restrictions)
     if (std::optional<Profile> restriction = loader.baseOrFile(name))
       sources.restrictions.push_back(std::move(*restriction));

@@ -35,6 +35,13 @@ bool hasManifest() {
   return !manifestsAbove().empty();
 }
 
+std::optional<std::string> nearestManifest(const Path& folder) {
+  const std::vector<std::string> found = manifestsAbove(folder);
+  if (found.empty())
+    return std::nullopt;
+  return folder == workingDirectory() ? found.front() : (folder / found.front()).text();
+}
+
 std::optional<Workspace> workspaceAround(const Path& folder) {
   const std::vector<std::string> found = manifestsAbove(folder);
   if (found.empty())

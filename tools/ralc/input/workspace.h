@@ -19,6 +19,9 @@ struct Workspace {
 
 bool hasManifest();
 
+/// The way from the working folder to the nearest manifest at or above `folder`.
+std::optional<std::string> nearestManifest(const Path& folder);
+
 /// The nearest manifest at or above `folder`, with no profiles if it cannot be read.
 std::optional<Workspace> workspaceAround(const Path& folder);
 
