@@ -218,6 +218,24 @@ std::vector<std::string> variablesFor(const Path& state, Target target) {
   return variables;
 }
 
+void applySettings(std::vector<std::string>& entries, const std::vector<std::string>& settings,
+                   Target target) {
+  const auto folded = [&](char byte) {
+    return target == Target::Windows && byte >= 'a' && byte <= 'z' ? byte - 'a' + 'A' : byte;
+  };
+  for (std::string setting : settings) {
+    const std::string name = setting.substr(0, setting.find('=') + 1);
+    std::erase_if(entries, [&](const std::string& entry) {
+      if (!std::ranges::equal(std::string_view(entry).substr(0, name.size()), name, {}, folded))
+        return false;
+      if (name == "JAVA_TOOL_OPTIONS=")
+        setting += ' ' + entry.substr(name.size());
+      return true;
+    });
+    entries.push_back(std::move(setting));
+  }
+}
+
 std::vector<OwnPoint> pointsWithoutMounts(const BoundPolicy& bound) {
   std::vector<OwnPoint> points;
   const auto add = [&](OwnPoint::Kind kind, const Path& at, std::string text) {

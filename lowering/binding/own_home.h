@@ -64,6 +64,9 @@ std::vector<OwnPoint> firstPoints();
 void grantOwnHome(BoundPolicy& bound, const Path& state);
 /// NAME=VALUE for the home's variable, the XDG variables and the temporary folder.
 std::vector<std::string> variablesFor(const Path& state, Target target);
+/// Puts each of `settings` in place of the entry of that name. The JVM's options are added to.
+void applySettings(std::vector<std::string>& entries, const std::vector<std::string>& settings,
+                   Target target);
 /// The seeds, and a link to each of the host's allowed places. A copied folder gets none: a cache
 /// that cannot be written is worse than an empty one.
 std::vector<OwnPoint> pointsWithoutMounts(const BoundPolicy& bound);

@@ -6,6 +6,7 @@
 #include "lowering/binding/environment.h"
 #include "lowering/macos/plan/profile.h"
 #include "runtime/macos/fold.h"
+#include "runtime/macos/own_home.h"
 #include "runtime/posix/descriptor.h"
 #include "runtime/posix/live_file_system.h"
 #include "runtime/posix/passed_descriptors.h"
@@ -104,8 +105,9 @@ std::vector<char*> pointersInto(std::vector<std::string>& words) {
 void launch(const LaunchOptions& options) {
   const LiveFileSystem files;
   const Path directory = workingDirectory();
-  const Admission admission = admitLaunch(options, readArtifact(options),
-                                          {files, foldName, directory, ownPath(files, directory)});
+  const LaunchSite site{files, foldName, directory, ownPath(files, directory)};
+  Admission admission = admitLaunch(options, readArtifact(options), site);
+  const OwnHome home = adoptOwnHome(admission.bound, namedState(options, site));
   if (options.chdir) {
     check(chdir(admission.directory.c_str()), "enter", *options.chdir);
     check(setenv("PWD", admission.directory.c_str(), 1), "set PWD");
@@ -118,6 +120,7 @@ void launch(const LaunchOptions& options) {
   char**& own = *_NSGetEnviron();
   std::vector<std::string> entries =
       commandEnvironment(admission.bound.policy(), entriesOf(own)).entries;
+  home.handOver(entries);
   std::vector<char*> environment = pointersInto(entries);
   char** const callers = std::exchange(own, environment.data()); // There is no `execvpe`.
   // Seatbelt judges the file that this reaches, should a link have changed since it was admitted.

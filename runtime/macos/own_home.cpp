@@ -11,12 +11,8 @@
 
 namespace ral::macos {
 
-void OwnHome::handOver() const {
-  for (const std::string& variable : variables) {
-    const std::size_t equals = variable.find('=');
-    check(setenv(variable.substr(0, equals).c_str(), variable.c_str() + equals + 1, 1),
-          "point the command at its own home");
-  }
+void OwnHome::handOver(std::vector<std::string>& environment) const {
+  applySettings(environment, variables, Target::MacOS);
   if (lock)
     check(fcntl(lock.get(), F_SETFD, 0), "lock the sandbox's own home");
 }

@@ -10,7 +10,7 @@ struct OwnHome {
   Descriptor lock; ///< Says that the home is in use.
 
   /// Sets the variables, and lets the command inherit the lock: no launcher stays behind.
-  void handOver() const;
+  void handOver(std::vector<std::string>& environment) const;
 };
 
 /// Finds or makes the own home, if the policy has one, and grants it.

@@ -3,10 +3,12 @@
 #include "ir/base/wire.h"
 #include "lowering/binding/admission.h"
 #include "lowering/binding/environment.h"
+#include "lowering/binding/own_home.h"
 #include "lowering/windows/plan/command_line.h"
 #include "lowering/windows/plan/stamping.h"
 #include "runtime/windows/live_file_system.h"
 #include "runtime/windows/live_machine.h"
+#include "runtime/windows/own_home.h"
 #include "runtime/windows/process.h"
 
 namespace ral::windows {
@@ -36,7 +38,8 @@ int launch(const LaunchOptions& options) {
     throw Error("--keep-fd does not work on Windows");
   const LiveFileSystem files;
   const LaunchSite site{files, foldName, workingDirectory(), launcherPath()};
-  const Admission admission = admitLaunch(options, readArtifact(options, site), site);
+  Admission admission = admitLaunch(options, readArtifact(options, site), site);
+  const std::vector<std::string> home = adoptOwnHome(admission.bound, namedState(options, site));
   const Policy& policy = admission.bound.policy();
   const auto plan = fromWire<Plan>(admission.plan);
 
@@ -44,10 +47,11 @@ int launch(const LaunchOptions& options) {
                          .commandLine = commandLine(admission.program, options.command),
                          .directory = admission.directory,
                          .inJob = policy.confines()};
-  if (policy.field<EnvField>() != EnvField()) {
+  if (policy.field<EnvField>() != EnvField() || !home.empty()) {
     const std::vector<std::string> own = ownEnvironment();
     request.environment =
         commandEnvironment(policy, std::vector<std::string_view>(own.begin(), own.end())).entries;
+    applySettings(*request.environment, home, Target::Windows);
   }
   if (needsContainer(policy)) {
     request.container = prepareContainer(plan, admission.bound);

@@ -60,18 +60,13 @@ Path chooseFolder(const BoundPolicy& bound, const std::optional<Path>& named) {
 
 } // namespace
 
-void adoptOwnHome(BoundPolicy& bound, const std::optional<Path>& named) {
+std::vector<std::string> adoptOwnHome(BoundPolicy& bound, const std::optional<Path>& named) {
   checkStateOption(bound.policy(), named);
   if (homeKindOf(bound.policy()) == HomeField::Kind::Host)
-    return;
+    return {};
   const Path folder = chooseFolder(bound, named);
   grantOwnHome(bound, folder);
-  for (const std::string& setting : variablesFor(folder, Target::Windows)) {
-    const std::size_t equals = setting.find('=');
-    require(SetEnvironmentVariableW(wide(setting.substr(0, equals)).c_str(),
-                                    wide(setting.substr(equals + 1)).c_str()),
-            "point the command at its own home");
-  }
+  return variablesFor(folder, Target::Windows);
 }
 
 } // namespace ral::windows

@@ -4,7 +4,7 @@
 
 namespace ral::windows {
 
-/// Finds or makes the own home, grants it, and points this process's environment at it.
-void adoptOwnHome(BoundPolicy& bound, const std::optional<Path>& named);
+/// Finds or makes the own home and grants it. Returns the variables that point at it.
+std::vector<std::string> adoptOwnHome(BoundPolicy& bound, const std::optional<Path>& named);
 
 } // namespace ral::windows

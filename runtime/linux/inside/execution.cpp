@@ -16,12 +16,10 @@ Execution::Execution(const Command& command, const Job& job)
   const auto setsTmpdir = [](const std::string& entry) { return entry.starts_with("TMPDIR="); };
   if (!job.temporaryFolder.empty() && std::ranges::none_of(command.environment, setsTmpdir))
     environment_.insert(environment_.end() - 1, tmpdir_.data());
-  for (const std::string& setting : job.settings) {
-    const std::string_view name(setting.data(), setting.find('=') + 1);
-    std::erase_if(environment_, [&](const char* entry) {
-      return entry && std::string_view(entry).starts_with(name);
-    });
-    environment_.insert(environment_.end() - 1, const_cast<char*>(setting.c_str()));
+  if (!job.settings.empty()) {
+    entries_.assign(environment_.begin(), environment_.end() - 1);
+    applySettings(entries_, job.settings, Target::Linux);
+    environment_ = pointersTo(entries_);
   }
   shellArguments_.front() = const_cast<char*>(command.real.c_str());
   shellArguments_.insert(shellArguments_.begin(), const_cast<char*>("/bin/sh"));

@@ -20,6 +20,7 @@ public:
 private:
   const Command& command_;
   std::string tmpdir_;
+  std::vector<std::string> entries_;
   std::vector<char*> arguments_;
   std::vector<char*> shellArguments_;
   std::vector<char*> environment_;

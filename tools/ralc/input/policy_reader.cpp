@@ -117,11 +117,12 @@ private:
       return;
     }
     const auto [kind, anchor] = keyword.split('@');
-    Rule rule{.kind = named<RuleKind>(ruleKindNames, kind),
+    Rule rule{.kind = kind == "copy" ? RuleKind::Read : named<RuleKind>(ruleKindNames, kind),
               .layer = static_cast<std::uint8_t>(layer),
               .anchor = anchor.empty() ? Anchor::Root : named<Anchor>(anchorTags, anchor),
               .origin = origin_,
               .spelling = kind.str() + " " + value};
+    rule.copy = kind == "copy";
     if (isName(rule.kind))
       rule.name = value;
     else
