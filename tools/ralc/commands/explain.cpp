@@ -16,11 +16,11 @@ std::size_t choose(const std::string& kind, const std::string& word,
   return static_cast<std::size_t>(found - names.begin());
 }
 
-Explanation answerOfField(const Topic& topic, const std::string& argument, const Policy& policy,
+Explanation answerOfField(const Topic& topic, const std::string& argument, const BoundPolicy& bound,
                           Console& console) {
   const Question question{std::string(topic.name), argument};
   if (isAnswerable(question))
-    return examine(policy, question);
+    return examineOnHost(bound, question);
   if (!topic.choices.empty())
     choose(question.topic, argument, topic.choices, console);
   console.fail(Code::Usage,
@@ -50,7 +50,7 @@ std::vector<Explanation> answer(const std::vector<std::string>& question, const 
   for (const std::string& word : std::span(question).subspan(1)) {
     if (word.empty())
       console.fail(Code::Usage, "an argument of " + name + " is empty");
-    answers.push_back(topic != nullptr ? answerOfField(*topic, word, bound.policy(), console)
+    answers.push_back(topic != nullptr ? answerOfField(*topic, word, bound, console)
                                        : examineWord(bound, allOperations[index], word, directory));
   }
   return answers;
