@@ -5,7 +5,8 @@ ral_component(ral_frontend frontend PUBLIC ral_ir PRIVATE ral_grammar
 target_include_directories(ral_frontend SYSTEM PRIVATE
   $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
 
-file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} bases/*.ral hosts/*.toml)
+file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+     agents/*.ral bases/*.ral hosts/*.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${embedded})
 set(cases "")
 foreach(name IN LISTS embedded)

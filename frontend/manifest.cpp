@@ -1,5 +1,6 @@
 #include "frontend/manifest.h"
 
+#include "frontend/agents.h"
 #include "frontend/toml/reader.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -13,9 +14,9 @@ namespace {
 using Kind = TomlNode::Kind;
 
 constexpr std::array<std::string_view, 4> manifestKeys{"default", "golden", "hosts", "profile"};
-constexpr std::array<std::string_view, 13> profileKeys{
-    "base", "extend",      "restrict",   "credentials", "self",  "scratch", "targets",
-    "arch", "relocatable", "allow-home", "unguarded",   "hosts", "expect"};
+constexpr std::array<std::string_view, 14> profileKeys{
+    "base",    "agent", "extend",      "restrict",   "credentials", "self",  "scratch",
+    "targets", "arch",  "relocatable", "allow-home", "unguarded",   "hosts", "expect"};
 constexpr std::array<std::string_view, 2> expectKeys{"allowed", "refused"};
 
 template <typename Enum, std::size_t Size>
@@ -82,6 +83,7 @@ private:
     return {.name = table.key,
             .span = reporter_.span(table.keyExtent),
             .base = optionalText(table, "base"),
+            .agent = agent(table),
             .extensions = oneOrMoreTexts(table, "extend"),
             .restrictions = texts(table, "restrict"),
             .credentials = texts(table, "credentials"),
@@ -94,6 +96,12 @@ private:
             .unguarded = toml_.flag(table, "unguarded"),
             .hosts = hosts(table),
             .expectations = expectations(table)};
+  }
+
+  std::optional<std::string> agent(const TomlNode& table) {
+    const TomlNode* node = toml_.find(table, "agent", Kind::String);
+    const bool known = node != nullptr && toml_.choice(*node, "agent", agentNames);
+    return known ? std::optional(node->text) : std::nullopt;
   }
 
   std::vector<Target> targets(const TomlNode& table) {

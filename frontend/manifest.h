@@ -28,6 +28,7 @@ struct ManifestProfile {
   std::string name; ///< Safe as part of a file name.
   Span span;
   std::optional<ManifestText> base; ///< A base's name or a file.
+  std::optional<std::string> agent; ///< One of `agentNames`.
   std::vector<ManifestText> extensions;
   std::vector<ManifestText> restrictions; ///< Bases' names or files.
   std::vector<ManifestText> credentials;

@@ -33,10 +33,15 @@ install_listed() {
   install_debian "${packages[@]}"
 }
 
+tools_folder() {
+  echo "${RAL_TOOLS_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/ralc/tools}"
+}
+
 # conda_prefix NAME [MICROMAMBA OPTION]... SPEC...: prints the folder that holds these conda-forge
 # packages, installing them first if it does not exist.
 conda_prefix() {
-  local prefix=${RAL_TOOLS_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/ralc/tools}/$1
+  local prefix
+  prefix=$(tools_folder)/$1
   shift
   if [ ! -e "$prefix/.complete" ]; then
     if ! command -v micromamba >/dev/null; then
@@ -45,6 +50,19 @@ conda_prefix() {
     fi
     rm -rf "$prefix"
     micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >&2 || return
+    touch "$prefix/.complete"
+  fi
+  echo "$prefix"
+}
+
+# npm_prefix NAME SPEC...: the same, for programs from npm.
+npm_prefix() {
+  local prefix
+  prefix=$(tools_folder)/$1
+  shift
+  if [ ! -e "$prefix/.complete" ]; then
+    rm -rf "$prefix"
+    npm install --global --prefix "$prefix" --no-fund --no-audit "$@" >&2 || return
     touch "$prefix/.complete"
   fi
   echo "$prefix"

@@ -1,5 +1,6 @@
 #include "tools/ralc/command_line.h"
 
+#include "frontend/agents.h"
 #include "runtime/options/command_line.h"
 #include "tools/ralc/input/one_off_options.h"
 #include "tools/ralc/option_parser.h"
@@ -24,10 +25,18 @@ void declareHost(OptionParser& parser, PolicyOptions& policy) {
   parser.value("--home", "DIR", policy.home, "The folder that `home names");
 }
 
+void declareAgent(OptionParser& parser, std::optional<std::string>& agent) {
+  parser.choice(
+      "--agent", {agentNames.begin(), agentNames.end()},
+      [&agent](std::size_t index) { agent = agentNames[index]; },
+      "Add this coding agent's key, hosts and settings");
+}
+
 void declarePolicy(OptionParser& parser, PolicyOptions& policy) {
   parser.group("POLICY");
   parser.value("--base", "NAME|FILE", policy.base,
                "dangerous, reasonable (default), edit-only, read-only, minimal or confined");
+  declareAgent(parser, policy.agent);
   parser.values("--extend", "FILE", policy.extensions,
                 "A fragment that widens the base; repeatable");
   for (const OneOffOption& option : oneOffOptions()) {
@@ -169,7 +178,9 @@ void declare(OptionParser& parser, DoctorOptions& options) {
   declareStyles(parser, options.style);
 }
 
-void declare(OptionParser& /*parser*/, InitOptions& /*options*/) {}
+void declare(OptionParser& parser, InitOptions& options) {
+  declareAgent(parser, options.agent);
+}
 
 template <class Options>
 Invocation parseAs(OptionParser& parser, const std::vector<std::string>& arguments) {
@@ -211,7 +222,7 @@ constexpr std::array<Command, 14> commands{{
      parseAs<HomeOptions>},
     {"host", "[OPTIONS]", "Describe this machine as TOML", parseAs<HostOptions>},
     {"doctor", "[--json]", "Say what this machine can enforce", parseAs<DoctorOptions>},
-    {"init", "", "Write a starter ralc.toml and profile", parseAs<InitOptions>},
+    {"init", "[--agent NAME]", "Write a starter ralc.toml and profile", parseAs<InitOptions>},
 }};
 
 std::string overview() {

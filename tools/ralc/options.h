@@ -18,7 +18,7 @@ struct OneOff {
 
 /// The options that choose a policy: profiles, an entry of the manifest, or an artifact.
 struct PolicyOptions {
-  std::optional<std::string> base;
+  std::optional<std::string> base, agent;
   std::vector<OneOff> oneOffs;
   std::vector<std::string> extensions, restrictions, credentials;
   std::optional<std::string> self, scratch;
@@ -117,7 +117,9 @@ struct DoctorOptions {
   Style style = Style::Text;
 };
 
-struct InitOptions {};
+struct InitOptions {
+  std::optional<std::string> agent;
+};
 
 /// What `--help` and `--version` ask for.
 struct Notice {

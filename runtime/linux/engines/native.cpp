@@ -8,6 +8,8 @@
 #include <cstring>
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace ral {
@@ -21,6 +23,14 @@ namespace {
 
 bool settingIs(const char* name, char value) {
   return readFileAt(AT_FDCWD, std::string("/proc/sys/") + name) == std::string{value, '\n'};
+}
+
+/// The kernel answers both calls with `EFAULT`. Our filter refuses the one about process 1.
+bool isInsideRalc() {
+  const auto failure = [](pid_t process) {
+    return syscall(SYS_prlimit64, process, RLIMIT_CPU, 1L, nullptr) < 0 ? errno : 0;
+  };
+  return failure(0) == EFAULT && failure(1) == EPERM;
 }
 
 } // namespace
@@ -51,6 +61,9 @@ Running startNative(const EarlySetup& early, const Projection& projection) {
 }
 
 std::string adviceOnUserNamespaces(int error) {
+  if (isInsideRalc())
+    return "this is inside another ralc sandbox, where no second one can start: run the command "
+           "as it is, or add --restrict to the outer launch";
   if (error == ENOSPC || settingIs("user/max_user_namespaces", '0'))
     return "the limit on user namespaces is reached or zero: raise the sysctl "
            "user.max_user_namespaces";

@@ -16,13 +16,13 @@
 namespace ral {
 namespace {
 
-constexpr std::string_view manifest =
+constexpr std::string_view manifestOutline =
     R"(golden = "sandbox/golden"   # where `ralc golden` keeps the generated rules
 
-# Try it: ralc run --profile agent -- ls
+# Try it: ralc run --profile agent{}
 [profile.agent]
 base = "reasonable"
-extend = "sandbox/project.ral"
+{}extend = "sandbox/project.ral"
 targets = ["linux"]         # or "macos"; "windows" cannot hold a `match
 relocatable = true          # one artifact serves every checkout and user
 
@@ -79,6 +79,11 @@ std::string proposedHosts() {
          entries + "  # ]],\n";
 }
 
+std::string starterManifest(const std::optional<std::string>& agent) {
+  return fmt::format(manifestOutline, agent ? "" : " -- ls",
+                     agent ? fmt::format("agent = \"{}\"\n", *agent) : "");
+}
+
 std::string starterProfile() {
   std::vector<std::string> words = secretNames();
   std::ranges::transform(words, words.begin(), spellWord);
@@ -106,9 +111,10 @@ std::optional<std::string> ignoringOutput() {
 
 } // namespace
 
-Status execute(const InitOptions& /*options*/, Console& console) {
+Status execute(const InitOptions& options, Console& console) {
   // The manifest goes last, so that it never names a missing file.
   const std::string profile = starterProfile();
+  const std::string manifest = starterManifest(options.agent);
   std::vector<OutputFile> starters{{"sandbox/project.ral", profile}, {"ralc.toml", manifest}};
   for (const auto& [path, text] : starters)
     if (LiveFileSystem().status(workingDirectory() / path).kind != FileKind::Absent)

@@ -1,3 +1,4 @@
+#include "tools/ralc/agent_command.h"
 #include "tools/ralc/commands/commands.h"
 #include "tools/ralc/compilation.h"
 #include "tools/ralc/launcher.h"
@@ -26,13 +27,13 @@ std::vector<std::string> launchOptions(const RunOptions& options) {
   return arguments;
 }
 
-Descriptor compileToMemory(Recipe recipe, Console& console) {
+Artifact compileForLaunch(Recipe recipe, Console& console) {
   // Whoever can rewrite the compiler writes the rules of the next launch.
   recipe.guarded.push_back(compilerPath());
   Compilation compilation = compileStack(recipe, console);
   guardHome(compilation, console);
   std::string plan = planOf(compilation, console);
-  return inheritableFile(encodeArtifact({std::move(compilation.projection), std::move(plan)}));
+  return {std::move(compilation.projection), std::move(plan)};
 }
 
 } // namespace
@@ -40,8 +41,6 @@ Descriptor compileToMemory(Recipe recipe, Console& console) {
 Status execute(const RunOptions& options, Console& console) {
   if (options.commandLine && !options.command.empty())
     console.fail(Code::Usage, "give either -c STRING or -- CMD");
-  if (options.command.empty() && !options.commandLine)
-    console.fail(Code::Usage, "there is no command to run", "ralc run POLICY -- CMD...");
   PolicyOptions policy = options.policy;
   const Target here = LiveFileSystem().target();
   if (policy.target.value_or(here) != here)
@@ -49,6 +48,9 @@ Status execute(const RunOptions& options, Console& console) {
                  "this machine cannot run a command for " + std::string(nameOf(*policy.target)));
   policy.target = here;
   const Recipe recipe = chooseRecipe(policy, console);
+  std::vector<std::string> command = options.command;
+  if (command.empty() && !options.commandLine && !recipe.profile.agent)
+    console.fail(Code::Usage, "there is no command to run", "ralc run POLICY -- CMD...");
 
   std::vector<std::string> arguments = launchOptions(options);
   Descriptor artifact;
@@ -59,11 +61,15 @@ Status execute(const RunOptions& options, Console& console) {
       arguments.push_back("--cwd=" + *recipe.cwd);
     arguments.push_back((recipe.artifact->starts_with('-') ? "./" : "") + *recipe.artifact);
   } else {
-    artifact = compileToMemory(recipe, console);
+    const Artifact compiled = compileForLaunch(recipe, console);
+    if (recipe.profile.agent && !options.commandLine)
+      command = commandUnderPreset(*recipe.profile.agent, std::move(command),
+                                   compiled.projection.policy, console);
+    artifact = inheritableFile(encodeArtifact(compiled));
     arguments.push_back("--artifact-fd=" + std::to_string(artifact.get()));
   }
   arguments.push_back(options.commandLine ? "-c=" + *options.commandLine : "--");
-  arguments.insert(arguments.end(), options.command.begin(), options.command.end());
+  arguments.insert(arguments.end(), command.begin(), command.end());
   console.flushDiagnostics();
   becomeLauncher(std::move(arguments));
 }

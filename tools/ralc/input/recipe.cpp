@@ -27,8 +27,10 @@ void checkCombination(const PolicyOptions& options, Console& console) {
     refuse(options.base.has_value(), "--base");
   if (options.artifact && !options.profile)
     refuse(!options.extensions.empty(), "--extend");
-  if (options.artifact)
+  if (options.artifact) {
     refuse(options.unguarded, "--unguarded");
+    refuse(options.agent.has_value(), "--agent");
+  }
   if (options.artifact && !options.oneOffs.empty())
     console.fail(Code::Usage,
                  options.oneOffs.front().option + " cannot be combined with --artifact",
@@ -48,6 +50,8 @@ void applyOptions(const PolicyOptions& options, Recipe& recipe) {
                               : word};
   };
   ManifestProfile& profile = recipe.profile;
+  if (options.agent)
+    profile.agent = options.agent;
   for (const std::string& word : options.extensions)
     profile.extensions.push_back(path(word));
   for (const std::string& word : options.restrictions)

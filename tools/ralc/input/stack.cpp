@@ -1,5 +1,6 @@
 #include "tools/ralc/input/stack.h"
 
+#include "frontend/agents.h"
 #include "frontend/bases.h"
 #include "frontend/load_profile.h"
 #include "runtime/posix/live_file_system.h"
@@ -133,6 +134,9 @@ StackSources loadStack(const Recipe& recipe, const Machine& machine, Console& co
                        .relocatable = profile.relocatable};
   if (!recipe.artifact)
     sources.base = loader.baseOrFile(profile.base.value_or(ManifestText{std::string(defaultBase)}));
+  if (profile.agent)
+    sources.extensions.push_back(
+        console.require(loadAgentPreset(*profile.agent, console.diagnostics())));
   for (const ManifestText& name : profile.extensions)
     if (std::optional<Profile> extension = loader.file(name))
       sources.extensions.push_back(std::move(*extension));
