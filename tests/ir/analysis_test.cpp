@@ -236,7 +236,8 @@ TEST_CASE("an exclusion that follows the launching host differs from its default
               "<`gitdir hooks>"});
   CHECK(relocatableChanges("[fs: [read: [`gitdir .]], exec: [allow: []]]",
                            "[fs: [read: [`cwd .git]], exec: [allow: []]]") ==
-        Lines{"+? read /work/app/.git and beneath, in a subfolder of a repository <`cwd .git>"});
+        Lines{"+? read /work/app/.git and beneath, in a linked worktree <`cwd .git>",
+              "-? read /work/app/.git and beneath, in a linked worktree <`gitdir .>"});
 }
 
 TEST_CASE("a veto that yields to sh differs from one that never does") {

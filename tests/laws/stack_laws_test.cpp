@@ -300,7 +300,7 @@ TEST_CASE("a_childs_stack_is_its_parents_with_one_more_layer") {
     StackSources child = sourcesOf(stack, world());
     child.parent = Compiled(withoutLastRestriction(stack), world()).policy();
     child.base.reset();
-    child.extension.reset();
+    child.extensions.clear();
     child.restrictions.erase(child.restrictions.begin(), child.restrictions.end() - 1);
     return differenceFrom(Evaluator(stack, world()), Compiled(child, world()));
   };
