@@ -22,6 +22,14 @@ void __wrap__dl_init_paths() {}
 void __wrap__dl_init_static_paths() {}
 RAL_UNREACHED(__wrap__dl_fixup)
 RAL_UNREACHED(__wrap__dl_profile_fixup)
+// Nor can one own a thread's destructor, or ask for executable stacks.
+void* __wrap__dl_find_dso_for_object() {
+  return nullptr;
+}
+RAL_UNREACHED(__wrap___nptl_change_stack_perm)
+
+// No name is resolved. A new thread only notes here where its resolver's state would be.
+constinit thread_local void* __wrap___libc_resp = nullptr;
 
 // The locale is always "C", in which a message is its own translation.
 const char* __wrap___dcgettext(const char* /*domain*/, const char* message, int /*category*/) {

@@ -58,6 +58,11 @@ public:
     }
   }
 
+  void finish() {
+    if (supervisor_)
+      supervisor_->finish();
+  }
+
 private:
   /// All that comes before the command's release. Returns how many rulesets it has been sent.
   int prepare() {
@@ -293,25 +298,33 @@ private:
   std::optional<int> status_;
 };
 
+/// The end of this process would do it too, but the launcher need not wait for that.
+void endOtherProcesses() {
+  if (getpid() == 1 && waitpid(-1, nullptr, WNOHANG | __WALL) >= 0 && kill(-1, SIGKILL) == 0)
+    while (waitpid(-1, nullptr, __WALL) > 0) {
+    }
+}
+
 } // namespace
 
 void runInit(const EarlySetup& early, const Channel& launcher, Inheritance inheritance) {
+  std::optional<Init> init; // The supervisor's threads use it until this process ends.
   const auto leave = [&](const Message& last) {
-    // The end of this process would do it too, but the launcher need not wait for that.
-    if (getpid() == 1 && waitpid(-1, nullptr, WNOHANG | __WALL) >= 0 && kill(-1, SIGKILL) == 0)
-      while (waitpid(-1, nullptr, __WALL) > 0) {
-      }
+    endOtherProcesses();
     launcher.send(last);
     _exit(0);
   };
-  std::optional<Init> init; // The supervisor's threads use it until this process ends.
   try {
     closeAllExcept({launcher.fd(), inheritance.hostProc.get(), early.terminal, early.spawnRequests,
                     early.recheckRequests},
                    early.passed);
 
     init.emplace(early, launcher, std::move(inheritance));
-    leave(Message{Kind::Exited, init->run().value_or(SIGKILL)});
+    const int status = init->run().value_or(SIGKILL);
+    endOtherProcesses();
+    init->finish();
+    launcher.send(Message{Kind::Exited, status});
+    _exit(0);
   } catch (const EngineFailure& error) {
     leave(Message::engineFailure(error));
   } catch (const Error& error) {

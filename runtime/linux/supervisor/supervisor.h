@@ -17,6 +17,8 @@ public:
   int firstCall() const { return started_ ? -1 : station_.listener.fd(); }
   /// `called` is false if the command has ended without one.
   void start(bool called);
+  /// Puts in place what the command wrote last. Call it once the command's processes have ended.
+  void finish() { station_.git.files().settleDrafts(); }
 
 private:
   Crew::Serve enlist();
