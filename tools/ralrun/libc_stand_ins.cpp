@@ -55,6 +55,17 @@ RAL_UNREACHED(__wrap___wcsrtombs)
 RAL_UNREACHED(__wrap__IO_wsetb)
 RAL_UNREACHED(__wrap__IO_free_wbackup_area)
 
+// glibc has five forms of each, for the processors' vector units. It uses them on short names only.
+int __wrap_strncmp(const unsigned char* one, const unsigned char* other, std::size_t count) {
+  for (; count > 0; --count, ++one, ++other)
+    if (*one != *other || *one == 0)
+      return *one - *other;
+  return 0;
+}
+int __wrap_strcmp(const unsigned char* one, const unsigned char* other) {
+  return __wrap_strncmp(one, other, ~std::size_t{0});
+}
+
 // These would abort too, after printing why.
 RAL_UNREACHED(__wrap__IO_vtable_check)
 RAL_UNREACHED(__wrap___assert_fail)
