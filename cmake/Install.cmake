@@ -19,6 +19,9 @@ function(ral_install_program name component)
 endfunction()
 
 ral_install_program(ralrun launcher)
+if(UNIX)
+  install(TARGETS ralrun-gateway COMPONENT launcher)
+endif()
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   install(FILES ${packaging}/apparmor/ralrun
           DESTINATION ${CMAKE_INSTALL_DATADIR}/ralc/apparmor COMPONENT launcher)

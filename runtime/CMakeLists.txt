@@ -15,3 +15,7 @@ else()
   add_subdirectory(linux)
   add_subdirectory(library)
 endif()
+
+if(UNIX)
+  add_subdirectory(gateway)
+endif()

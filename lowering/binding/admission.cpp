@@ -52,6 +52,7 @@ std::vector<Path> ownFiles(const std::string& artifact, const LaunchSite& site) 
   if (site.launcher) {
     files.push_back(*site.launcher);
     addIfPresent(site.launcher->parent() / (windows ? "ralc.exe" : "ralc"));
+    addIfPresent(site.launcher->parent() / gatewayProgram);
   }
   if (const std::optional<Path> name = asWritten(site.startedAs, site);
       name && name != site.launcher)
@@ -75,8 +76,6 @@ Artifact openArtifact(std::string_view bytes, const LaunchOptions& options, cons
   if (policy.target != files.target())
     throw Error(name + " was built for " + std::string(nameOf(policy.target)) +
                 "; build it with --target " + std::string(nameOf(files.target())));
-  if (policy.field<NetField>().needsGateway())
-    throw Error(name + " lists hosts or ports, and this launcher has no gateway to hold them");
   if (options.detach)
     for (const Layer& layer : policy.layers)
       if (const auto& shell = layer.fields.get<ShellField>(); !shell.permits("detach"))
@@ -137,6 +136,8 @@ Admission admitLaunch(const LaunchOptions& options, std::string_view artifactByt
                       const LaunchSite& site) {
   refuseLinuxOptions(options);
   Artifact artifact = openArtifact(artifactBytes, options, site.directory, site.files, site.fold);
+  if (artifact.projection.policy.field<NetField>().needsGateway())
+    throw Error("the artifact lists hosts or ports, which only Linux can hold");
   BoundPolicy bound = bindPolicy(std::move(artifact.projection), options, site);
   const Resolution start = startingFolder(bound, options, site.directory);
   std::vector<std::string> command = commandOf(bound, options);

@@ -10,6 +10,9 @@ namespace ral {
 // A launch is admitted in four steps: `openArtifact`, `bindPolicy`, `startingFolder` and
 // `admitProgram`. Linux takes them one by one, to begin its sandbox in between.
 
+/// The file name of the gateway, which is installed beside the launcher.
+inline constexpr std::string_view gatewayProgram = "ralrun-gateway";
+
 /// What a launcher knows of its machine before it reads an artifact.
 struct LaunchSite {
   const FileSystem& files;
@@ -34,7 +37,7 @@ Artifact openArtifact(std::string_view bytes, const LaunchOptions& options, cons
                       const FileSystem& files, Fold fold = nullptr);
 
 /// Binds the policy, and protects the files that decide the rules of the next launch: the artifact,
-/// the launcher, and the compiler beside it. `site.files` must outlive the result.
+/// the launcher, and the compiler and the gateway beside it. `site.files` must outlive the result.
 BoundPolicy bindPolicy(Projection projection, const LaunchOptions& options, const LaunchSite& site);
 
 /// Where the command starts. Throws an `Error` if that is excluded, or `--chdir` names no folder.

@@ -18,6 +18,11 @@ void withholdGitsCount(CommandEnvironment& environment) {
     environment.withheld.emplace_back("GIT_CONFIG_COUNT");
 }
 
+/// Those are for the gateway. From inside they would lead nowhere, and may hold a password.
+bool namesProxy(std::string_view name) {
+  return name.ends_with("_proxy") || name.ends_with("_PROXY");
+}
+
 } // namespace
 
 bool isUnaskedLoaderVariable(const Policy& policy, const EnvField& env, Variable variable) {
@@ -29,10 +34,11 @@ bool isUnaskedLoaderVariable(const Policy& policy, const EnvField& env, Variable
 CommandEnvironment commandEnvironment(const Policy& policy,
                                       std::span<const std::string_view> entries) {
   const auto env = policy.field<EnvField>();
+  const bool hasGateway = policy.field<NetField>().needsGateway();
   CommandEnvironment environment;
   for (const std::string_view entry : entries) {
     const Variable variable = Variable::of(entry);
-    if (env.settingOf(variable.name))
+    if (env.settingOf(variable.name) || (hasGateway && namesProxy(variable.name)))
       continue;
     if (!env.passes(variable))
       environment.withheld.emplace_back(variable.value ? variable.name : "(malformed)");

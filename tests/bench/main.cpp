@@ -69,7 +69,8 @@ void enter(const Workbench& bench) {
 
 Rows chooseRows(const Workbench& bench, const Words& filters) {
   Rows rows;
-  for (const auto add : {addLaunchRows, addLibraryRows, addWorkRows, addScaleRows, addSurveyRows})
+  for (const auto add :
+       {addLaunchRows, addLibraryRows, addWorkRows, addNetworkRows, addScaleRows, addSurveyRows})
     add(rows, bench);
   std::erase_if(rows, [&](const Row& row) {
     return !filters.empty() && std::ranges::none_of(filters, [&](const std::string& filter) {
@@ -101,6 +102,8 @@ int run(const Options& options) {
   // Read first, since an ordinary user may not be able to reach the build folder.
   Programs programs{{"ralc", testing::readFile(RAL_RALC)},
                     {"ralrun", testing::readFile(RAL_RALRUN)},
+                    {"ralrun-gateway", testing::readFile(RAL_GATEWAY)},
+                    {"network.py", testing::readFile(RAL_NETWORK_SCRIPT)},
                     {"peak-memory", testing::readFile(RAL_PEAK_MEMORY)},
                     {"create-files", testing::readFile(RAL_CREATE_FILES)}};
   becomeOrdinaryUser();

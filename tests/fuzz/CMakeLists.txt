@@ -1,7 +1,7 @@
 option(RALC_FUZZ "Link the fuzz targets with libFuzzer; the `fuzz` preset sets this" OFF)
 
 # Other builds only compile the targets, which keeps them from going stale.
-foreach(name IN ITEMS artifact profile toml)
+foreach(name IN ITEMS artifact dns http profile tls toml)
   if(RALC_FUZZ)
     add_executable(fuzz_${name} ${name}.cpp)
     set_target_properties(fuzz_${name} PROPERTIES
@@ -11,5 +11,6 @@ foreach(name IN ITEMS artifact profile toml)
     add_library(fuzz_${name} OBJECT ${name}.cpp)
   endif()
   target_link_libraries(fuzz_${name} PRIVATE ral_frontend ral_binding)
+  target_link_libraries(fuzz_${name} PRIVATE ral_gateway_protocols)
   ral_warnings(fuzz_${name})
 endforeach()

@@ -65,6 +65,8 @@ def shared_copy(program):
     folder = Path(tempfile.mkdtemp(prefix="ral-tools-", dir="/var/tmp"))
     atexit.register(shutil.rmtree, folder)
     folder.chmod(0o755)
+    if program == RALRUN:
+        shutil.copy(RALRUN.with_name("ralrun-gateway"), folder)
     return Path(shutil.copy(program, folder))
 
 

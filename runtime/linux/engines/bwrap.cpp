@@ -3,6 +3,7 @@
 #include "runtime/linux/engines/engine.h"
 #include "runtime/linux/inside/init.h"
 #include "runtime/linux/inside/staging.h"
+#include "runtime/linux/messages/network_sockets.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/linux/system/user_namespace.h"
 
@@ -153,6 +154,32 @@ BwrapFailure failureFrom(const Descriptor& output) {
           says("bwrap: ") ? SetUp : Lasting};
 }
 
+/// Bubblewrap leaves its first process no say over the network, so a child of the launcher goes in.
+std::vector<Descriptor> furnishFromOutside(int sample, const NetworkNeeds& needs) {
+  auto [mine, theirs] = Channel::pair();
+  const pid_t child = check(forkWith(0), "start a process");
+  if (child == 0) {
+    try {
+      enterNetworkOf(sample);
+      sendNetwork(theirs, furnishNetwork(needs));
+      theirs.send(Message{});
+    } catch (const Error& error) {
+      theirs.send(Message::failure(error));
+    }
+    _exit(0);
+  }
+  theirs.close();
+  std::optional<Message> message;
+  std::vector<Descriptor> passed;
+  std::vector<Descriptor> sockets;
+  while ((message = mine.receive<Message>(&passed)) && message->kind == Message::Kind::Network)
+    takeNetwork(*message, passed, sockets);
+  waitFor(child);
+  if (!message || message->kind != Message::Kind::Ready)
+    throw Error(message ? message->text : "cannot set up the sandbox's network");
+  return sockets;
+}
+
 } // namespace
 
 Path findBubblewrap(const BoundPolicy& bound) {
@@ -202,8 +229,12 @@ Running startBwrap(const EarlySetup& early, const FinalSetup& setup, const Path&
   if (!outer.send(entry, streams))
     shutdown(outer.fd(), SHUT_WR);
   // The first process can release nothing until it has the `FinalSetup`, which is sent only later.
-  if (outer.receive<Message>())
-    return {child, std::move(outer)};
+  if (std::vector<Descriptor> sample; outer.receive<Message>(&sample)) {
+    Running running{child, std::move(outer)};
+    if (early.network)
+      running.network = furnishFromOutside(sample.empty() ? -1 : sample[0].get(), *early.network);
+    return running;
+  }
   shutdown(outer.fd(), SHUT_RDWR);
   waitFor(child);
   throw failureFrom(complaints);
@@ -224,7 +255,9 @@ void enterFromBwrap(const Channel& launcher, Descriptor hostProc) {
   check(getrlimit(RLIMIT_NOFILE, &files), "restore the limit on open files");
   files.rlim_cur = entry->openFiles;
   check(setrlimit(RLIMIT_NOFILE, &files), "restore the limit on open files");
-  if (!launcher.send(Message{}))
+  // By a socket, the launcher can find the way into this network.
+  if (!launcher.send(Message{},
+                     Descriptor(entry->early.network ? socket(AF_UNIX, SOCK_DGRAM, 0) : -1)))
     failSystem("greet the launcher");
   runInit(entry->early, launcher, {.hostProc = std::move(hostProc)});
 }

@@ -13,6 +13,7 @@ struct Running {
   pid_t child = -1;
   Channel channel;
   bool hasPidNamespace = true;
+  std::vector<Descriptor> network; ///< The gateway's sockets, as far as they have come.
 };
 
 /// Bubblewrap ended before the sandbox's first process began.

@@ -5,6 +5,7 @@
 #include "runtime/linux/inside/prober.h"
 #include "runtime/linux/inside/spawner.h"
 #include "runtime/linux/inside/stream_guard.h"
+#include "runtime/linux/messages/network_sockets.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/linux/system/capabilities.h"
 #include "runtime/linux/system/landlock.h"
@@ -69,6 +70,8 @@ Job confine(const EarlySetup& early, const Channel& gate) {
   closeAllExcept({gate.fd(), early.spawnRequests}, early.passed);
   if (early.engine == Engine::Native)
     makeNamespaces(early.offline);
+  if (early.engine == Engine::Native && early.network)
+    sendNetwork(gate, furnishNetwork(*early.network));
   if (early.confines) {
     const rlimit none{0, 0};
     check(setrlimit(RLIMIT_CORE, &none), "switch off core dumps");

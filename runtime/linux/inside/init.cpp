@@ -7,6 +7,7 @@
 #include "runtime/linux/inside/spare_programs.h"
 #include "runtime/linux/inside/staging.h"
 #include "runtime/linux/inside/stream_guard.h"
+#include "runtime/linux/messages/network_sockets.h"
 #include "runtime/linux/supervisor/supervisor.h"
 #include "runtime/linux/system/capabilities.h"
 #include "runtime/linux/system/landlock.h"
@@ -197,9 +198,13 @@ private:
   }
 
   void expectReady(std::vector<Descriptor>* passed) {
-    const std::optional<Message> message = gate_.receive<Message>(passed);
+    std::optional<Message> message;
+    std::vector<Descriptor> network;
+    while ((message = gate_.receive<Message>(passed)) && message->kind == Kind::Network)
+      takeNetwork(*message, *passed, network);
     if (!message || message->kind != Kind::Ready)
       throw Error(message ? message->text : "the command's process ended during set-up");
+    sendNetwork(launcher_, network);
   }
 
   /// Otherwise `/proc/1/net` would describe the host's network.

@@ -2,6 +2,7 @@
 
 #include "ir/base/error.h"
 #include "lowering/linux/plan/layout.h"
+#include "runtime/linux/system/sandbox_network.h"
 #include "runtime/linux/system/signals.h"
 
 namespace ral {
@@ -28,6 +29,7 @@ struct EarlySetup {
   Engine engine = Engine::Native;
   bool confines = true; ///< False for a warm sandbox of a policy that restricts nothing.
   bool offline = false;
+  std::optional<NetworkNeeds> network; ///< Where a gateway serves the offline sandbox.
   bool restrictsFs = false;
   SignalState signals;
 
@@ -87,6 +89,7 @@ struct Message {
     Follow,  ///< Comes with a channel of `AllowanceRequest`s.
     CatchUp, ///< Comes with the library's channel, on which a `CaughtUp` is due. `value`: the
              ///< engine.
+    Network, ///< Comes with `value` of the gateway's sockets.
     Exited,  ///< With the wait status `value`.
     Observed ///< `text` is an `Attempt`.
   };
@@ -159,7 +162,7 @@ void transfer(Wire& wire, Mount& mount) {
 template <class Wire>
 void transfer(Wire& wire, EarlySetup& early) {
   wire.bounded(early.engine, Engine::Landlock);
-  wire(early.confines, early.offline, early.restrictsFs, early.signals.blocked,
+  wire(early.confines, early.offline, early.network, early.restrictsFs, early.signals.blocked,
        early.signals.ignoresChildren, early.signals.asksForTerminal, early.passed, early.terminal,
        early.spawnRequests, early.recheckRequests);
 }

@@ -1,5 +1,6 @@
 #include "runtime/linux/outside/monitor.h"
 
+#include "runtime/linux/messages/network_sockets.h"
 #include "runtime/linux/system/calls.h"
 
 #include <cerrno>
@@ -63,6 +64,10 @@ std::optional<Message> Monitor::receive() {
       channel.send(CaughtUp{static_cast<Engine>(message->value), follower_->catchUp()});
     return std::nullopt;
   }
+  if (message->kind == Kind::Network) {
+    takeNetwork(*message, passed, running_.network);
+    return std::nullopt;
+  }
   if (message->kind != Kind::Observed)
     return message;
   listener_(fromWire<Attempt>(message->text));
@@ -82,15 +87,20 @@ void Monitor::start(const FinalSetup& setup, std::span<const int> descriptors, L
   releaseStreams({STDIN_FILENO, STDOUT_FILENO}, signals_.fd());
 }
 
-int Monitor::awaitExit() {
+int Monitor::awaitExit(GatewayProcess* gateway) {
+  if (gateway)
+    gateway->adopt(std::move(running_.network));
   // After its last word the sandbox is empty, and taking its mounts apart is a tenth of a launch.
   const bool mayLeaveIt = running_.hasPidNamespace && orphansAreCollected();
   for (;;) {
-    pollfd polled[] = {{running_.channel.fd(), POLLIN, 0},
-                       {signals_.fd(), POLLIN, 0},
-                       {allowanceRequests_.fd(), POLLIN, 0},
-                       {caller_.get(), POLLIN, 0}};
-    if (poll(polled, std::size(polled), follower_->patience()) < 0 && errno != EINTR)
+    std::vector<pollfd> polled{{running_.channel.fd(), POLLIN, 0},
+                               {signals_.fd(), POLLIN, 0},
+                               {allowanceRequests_.fd(), POLLIN, 0},
+                               {caller_.get(), POLLIN, 0}};
+    const auto own = std::ssize(polled);
+    if (gateway)
+      gateway->addWatches(polled);
+    if (poll(polled.data(), polled.size(), follower_->patience()) < 0 && errno != EINTR)
       failSystem("wait for the command");
     if (polled[3].revents != 0) {
       reap();
@@ -110,6 +120,8 @@ int Monitor::awaitExit() {
     }
     if (polled[2].revents != 0)
       serveAllowanceRequest();
+    if (std::ranges::any_of(polled.begin() + own, polled.end(), &pollfd::revents))
+      gateway->attend();
     follower_->attend();
   }
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/linux/engines/engine.h"
 #include "runtime/linux/outside/follower.h"
+#include "runtime/linux/outside/gateway_process.h"
 #include "runtime/linux/outside/terminal.h"
 
 #include <functional>
@@ -20,8 +21,8 @@ public:
 
   /// Throws an `Error` unless the command is known to have started. Signals wait until then.
   void start(const FinalSetup& setup, std::span<const int> descriptors, Listener listener);
-  /// The command's wait status, once everything in the sandbox has ended.
-  int awaitExit();
+  /// The command's wait status, once everything in the sandbox has ended. `gateway` may be null.
+  int awaitExit(GatewayProcess* gateway);
 
 private:
   /// Nothing for a message that needs no more attention.

@@ -63,6 +63,7 @@ Session::Session(const Projection& projection, const LinuxPlan& plan, Engine eng
     : plan_(plan), choice_(projection.policy.confines() ? engine : Engine::Landlock),
       early_{.confines = projection.policy.confines(),
              .offline = projection.policy.offline(),
+             .network = networkNeedsOf(projection.policy.field<NetField>()),
              .restrictsFs = projection.policy.restrictsFs,
              .signals = SignalState::takeOver(),
              .passed = std::move(passed),
@@ -100,6 +101,9 @@ void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, Ru
   if (request_.state || homeKindOf(policy) != HomeField::Kind::Host ||
       std::ranges::any_of(policy.rules, &Rule::copy))
     home_.emplace(bound, std::exchange(request_.state, {}), request_);
+
+  if (early_.network && choice_ != Engine::Landlock)
+    gateway_.emplace(policy.field<NetField>());
 
   if (choice_ == Engine::Landlock) {
     prepare(Engine::Landlock);
@@ -232,7 +236,10 @@ void Session::runBubblewrap() {
 int Session::wait() {
   if (!monitor_)
     throw Error("the sandbox has not started");
-  const int status = monitor_->awaitExit();
+  const int status = monitor_->awaitExit(gateway_ ? &*gateway_ : nullptr);
+  if (gateway_)
+    if (const std::vector<HostTraffic> traffic = gateway_->finish(); report_)
+      report_->addTraffic(traffic);
   if (home_)
     home_->leave();
   return status;

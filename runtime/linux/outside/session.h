@@ -42,6 +42,7 @@ private:
   Terminal terminal_;
   std::optional<ScratchFolder> scratch_;
   std::optional<OwnHome> home_;
+  std::optional<GatewayProcess> gateway_;
   std::optional<Monitor> monitor_;
 };
 

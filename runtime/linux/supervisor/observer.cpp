@@ -138,6 +138,9 @@ void Observer::observeConnection(const Caller& caller, const Call& call) const {
   const std::uint16_t port = ntohs(address.v4.sin_port);
   const bool local = name.starts_with("127.") || name.starts_with("::ffff:127.") || name == "::1" ||
                      name == "::" || name == "0.0.0.0";
+  // The gateway reports all that it is asked, names included.
+  if (early_.network && (!local || port == dnsPort))
+    return;
   // A connection to port 0 only asks the kernel which route it would take.
   if (port == 0 || (local && listensOn(proc_.fd(), port)))
     return;

@@ -7,10 +7,8 @@
 namespace ral {
 namespace {
 
-constexpr std::size_t maxDescriptors = 8;
-
 struct Ancillary {
-  alignas(cmsghdr) char bytes[CMSG_SPACE(maxDescriptors * sizeof(int))] = {};
+  alignas(cmsghdr) char bytes[CMSG_SPACE(Channel::mostDescriptors * sizeof(int))] = {};
 };
 
 template <class Call>
@@ -35,7 +33,7 @@ bool Channel::sendBytes(const std::string& body, std::span<const int> descriptor
   iovec rest{frame.data(), frame.size()};
   msghdr message{.msg_iov = &rest, .msg_iovlen = 1};
   if (!descriptors.empty()) {
-    descriptors = descriptors.first(std::min(descriptors.size(), maxDescriptors));
+    descriptors = descriptors.first(std::min(descriptors.size(), mostDescriptors));
     message.msg_control = ancillary.bytes;
     message.msg_controllen = CMSG_SPACE(descriptors.size_bytes());
     cmsghdr* rights = CMSG_FIRSTHDR(&message);
@@ -64,7 +62,7 @@ std::optional<std::string> Channel::receiveBytes(std::vector<Descriptor>* descri
       sizeof size)
     return std::nullopt;
   if (const cmsghdr* rights = descriptors ? CMSG_FIRSTHDR(&message) : nullptr) {
-    int numbers[maxDescriptors];
+    int numbers[mostDescriptors];
     const std::size_t count = (rights->cmsg_len - CMSG_LEN(0)) / sizeof(int);
     std::memcpy(numbers, CMSG_DATA(rights), count * sizeof(int));
     for (const int number : std::span(numbers, count))

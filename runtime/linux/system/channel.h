@@ -10,6 +10,8 @@ namespace ral {
 /// One end of a socket pair that carries whole values, and descriptors along with them.
 class Channel {
 public:
+  static constexpr std::size_t mostDescriptors = 8; ///< With one value.
+
   Channel() = default;
   explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
   static std::pair<Channel, Channel> pair();

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "runtime/gateway/protocols/opening.h"
+
+namespace ral::gateway::tls {
+
+bool mayBegin(std::string_view bytes);
+
+/// The server names of a ClientHello, which may span any number of records.
+Opening readOpening(std::string_view bytes);
+
+} // namespace ral::gateway::tls
