@@ -13,6 +13,7 @@ struct Place {
   Span span;
   /// Set for a `match` entry, of which the place is the `under`. Only exclusions of `fs` have one.
   std::optional<NamePattern> match;
+  std::string selector; ///< Of the user's files, in place of an anchor and a path.
   bool copy = false;
 };
 

@@ -61,9 +61,12 @@ std::optional<Place> taggedPlace(const Value& value, std::span<const std::string
           Code::UnknownTag, tagExtent(value), "`name is a program's name, not a place",
           "for one file of the project write `cwd; to exclude a name at any depth, `match");
     else if (llvm::is_contained(selectorNames(), tag.name))
-      reporter.error(Code::UnknownTag, tagExtent(value),
-                     "`" + std::string(tag.name) + " is a selector, not a place",
-                     "a selector stands only after `dir, in exec; what may run may also be read");
+      reporter.error(
+          Code::UnknownTag, tagExtent(value),
+          "`" + std::string(tag.name) + " is a selector, not a place",
+          selectsUserFiles(tag.name)
+              ? "it stands alone in 'read' or 'copy', or after `dir in exec"
+              : "a selector stands only after `dir, in exec; what may run may also be read");
     else
       reporter.unknown(Code::UnknownTag, tagExtent(value), "tag", tag.name, known, "`");
     return std::nullopt;
@@ -118,6 +121,13 @@ std::optional<Place> typePlace(const Value& value, Reporter& reporter) {
                         ? "a list is spread into another with '...' before it"
                         : "a place is a tag and a path, such as `cwd build or `home .cache");
   return std::nullopt;
+}
+
+std::optional<Place> typeReadPlace(const Value& value, Reporter& reporter) {
+  const auto* tag = value.as<Tagged>();
+  if (tag != nullptr && tag->payload == nullptr && selectsUserFiles(tag->name))
+    return Place{.span = reporter.span(value.extent), .selector = std::string(tag->name)};
+  return typePlace(value, reporter);
 }
 
 std::optional<ExecTarget> typeExecTarget(const Value& value, Reporter& reporter) {

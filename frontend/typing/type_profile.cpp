@@ -76,7 +76,7 @@ private:
                         "use 'read' or 'write'");
       *lists[known - fsFields.begin()] = key.starts_with("deny") ? exclusions(*field.value)
                                          : key == "write"        ? writable(*field.value)
-                                                                 : entries(*field.value, typePlace);
+                                                          : entries(*field.value, typeReadPlace);
     }
     for (Place& place : fs.copy)
       place.copy = true;

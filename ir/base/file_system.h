@@ -15,6 +15,8 @@ enum class FileKind : std::uint8_t { Absent, Folder, File, Link, Other, Unknown 
 struct FileStatus {
   FileKind kind = FileKind::Absent;
   bool executable = false;
+  bool isOwn = false;     ///< This user owns it.
+  bool isPrivate = false; ///< Its mode keeps some user from reading it, or from searching it.
 };
 
 struct FolderEntry {

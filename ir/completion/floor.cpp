@@ -10,31 +10,18 @@
 namespace ral {
 namespace {
 
-// Each entry that exists costs a mount at every launch, and root must find no secret in any. That
-// rules out /etc/ssl and /etc/pki as wholes, and the settings of pip, npm and Maven.
+// Each entry that exists costs a mount at every launch. Binding narrows /etc.
 constexpr std::string_view linuxFloor[] = {
-    "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32",
+    "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc",
     // Runtimes size their thread pools and heaps from these.
     "/sys/devices/system/cpu", "/sys/kernel/mm/transparent_hugepage",
-    // Linking.
-    "/etc/ld.so.cache", "/etc/alternatives",
-    // Users, hosts and ports.
-    "/etc/nsswitch.conf", "/etc/passwd", "/etc/group", "/etc/hosts", "/etc/resolv.conf",
-    "/etc/services", "/etc/protocols",
-    // Time zones, locales and terminals.
-    "/etc/localtime", "/etc/locale.conf", "/etc/locale.alias", "/etc/terminfo", "/etc/inputrc",
-    // Certificates, as each family of distributions lays them out.
-    "/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/ssl/openssl.cnf", "/etc/ca-certificates/extracted",
-    "/etc/pki/ca-trust", "/etc/pki/java", "/etc/pki/tls/certs", "/etc/pki/tls/cert.pem",
-    "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies", "/var/lib/ca-certificates",
-    // Toolchains.
-    "/etc/os-release", "/etc/gitconfig", "/etc/clang", "/etc/dotnet", "/etc/R",
-    "/etc/maven/m2.conf",
-    // Without these, CMake installs libraries where the system does not look for them.
-    "/etc/debian_version", "/etc/arch-release", "/etc/alpine-release"};
+    // Where some distributions' certificates lead.
+    "/etc/ssl/certs", "/etc/ssl/cert.pem", "/var/lib/ca-certificates",
+    // Indexes that take seconds to do without.
+    "/var/cache/fontconfig"};
 
-/// Entries of /etc whose names carry a version.
-constexpr std::string_view linuxEtcPrefixes[] = {"java", "python3", "ld-musl-"};
+/// A link into one of these would show the host's state in place of the sandbox's.
+constexpr std::string_view linuxLiveFolders[] = {"/proc/", "/sys/", "/dev/", "/tmp/"};
 
 constexpr std::string_view macosFloor[] = {"/bin",
                                            "/usr",
@@ -74,10 +61,6 @@ std::vector<Path> systemPaths(const FileSystem& files) {
   switch (files.target()) {
   case Target::Linux:
     append(paths, linuxFloor);
-    for (const FolderEntry& entry : files.list(Path() / "etc").value_or(std::vector<FolderEntry>{}))
-      for (const std::string_view prefix : linuxEtcPrefixes)
-        if (entry.name.starts_with(prefix))
-          paths.push_back(Path() / "etc" / entry.name);
     break;
   case Target::MacOS:
     append(paths, macosFloor);
@@ -103,6 +86,26 @@ std::vector<Path> packagePrefixes(const Policy& policy, const FileSystem& files)
   return paths;
 }
 
+/// The files that /etc's own entries lead to, such as `resolv.conf`'s.
+std::vector<Resolution> linkedFromEtc(Resolver& resolver) {
+  std::vector<Resolution> files;
+  if (resolver.files().target() != Target::Linux)
+    return files;
+  const Path etc = Path() / "etc";
+  for (const FolderEntry& entry : resolver.files().list(etc).value_or(std::vector<FolderEntry>{})) {
+    if (entry.kind != FileKind::Link || entry.name == "mtab")
+      continue;
+    Resolution file = resolver.resolve(etc / entry.name);
+    const auto holdsFile = [&](std::string_view live) {
+      return file.real.text().starts_with(live);
+    };
+    if (file.status.kind == FileKind::File && !file.status.isPrivate &&
+        std::ranges::none_of(linuxLiveFolders, holdsFile))
+      files.push_back(std::move(file));
+  }
+  return files;
+}
+
 /// Sorted by real path.
 std::vector<Resolution> floorEntries(const Policy& policy, const Judge& judge, Resolver& resolver) {
   std::vector<Resolution> entries;
@@ -116,6 +119,9 @@ std::vector<Resolution> floorEntries(const Policy& policy, const Judge& judge, R
   for (const Path& path : systemPaths(resolver.files()))
     keep(resolver.resolve(path));
   const Path& home = policy.anchors[Anchor::Home];
+  for (Resolution& file : linkedFromEtc(resolver))
+    if (home.isRoot() || !home.contains(file.real))
+      keep(std::move(file));
   for (const Path& path : packagePrefixes(policy, resolver.files())) {
     Resolution prefix = resolver.resolve(path);
     if (home.isRoot() || !(home.contains(prefix.real) || prefix.real.contains(home)))

@@ -29,7 +29,10 @@ void EntryFreezer::freeze(const Place& place, RuleKind kind, FrozenEntries& into
     entry.rule.kind = kind == RuleKind::Deny ? RuleKind::DenyMatch : RuleKind::DenyWriteMatch;
     entry.rule.pattern = *place.match;
   }
-  freezePlace(place, entry);
+  if (place.selector.empty())
+    freezePlace(place, entry);
+  else
+    freezeUserFiles(place.selector, entry);
 }
 
 void EntryFreezer::freeze(const ExecTarget& target, bool excluded, FrozenEntries& into) {

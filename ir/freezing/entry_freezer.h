@@ -1,6 +1,8 @@
 #pragma once
 
+#include "ir/freezing/named_places.h"
 #include "ir/freezing/selectors.h"
+#include "ir/policy/written_places.h"
 
 #include <set>
 
@@ -12,6 +14,7 @@ struct LinkedAllowance {
   Resolution resolution;
   Span span;
   bool fromSelector = false;
+  bool spelledOut = false; ///< A user's profile names this very place.
   /// The same entry also reaches the folder directly: only the links are new.
   bool repeats = false;
   std::optional<Objection> objection; ///< To report, unless the link turns out to be planted.
@@ -39,7 +42,8 @@ public:
   EntryFreezer(const HostAnchors& anchors, Resolver& resolver, bool relocatable,
                Diagnostics& diagnostics)
       : anchors_(anchors), resolver_(resolver), selectors_(anchors, resolver, relocatable),
-        target_(resolver.files().target()), relocatable_(relocatable), diagnostics_(diagnostics) {}
+        written_(anchors.paths(), resolver), target_(resolver.files().target()),
+        relocatable_(relocatable), diagnostics_(diagnostics) {}
 
   void freeze(const Place& place, RuleKind kind, FrozenEntries& into);
   void freeze(const ExecTarget& target, bool excluded, FrozenEntries& into);
@@ -63,6 +67,15 @@ private:
   bool vetoesSh(const std::string& name, const std::optional<Resolution>& found);
   void freezeSelector(const std::string& name, Entry& entry);
   std::optional<Objection> checkBreadth(const SelectedFolder& location, const Path& real) const;
+  void freezePackages(const std::vector<Resolution>& folders, const Entry& entry);
+  // user_file_entries.cpp
+  void freezeUserFiles(const std::string& selector, Entry& entry);
+  /// `includes` is how deep Git's may still go, and 0 for another tool's file.
+  void freezeSettings(const Path& position, int includes, const Entry& entry);
+  bool mayWiden(const Resolution& settings, const Entry& entry);
+  void showNamedPlace(const NamedPlace& named, const Entry& entry);
+  Resolution showUserFile(const Path& position, std::optional<FileKind> expected,
+                          const Entry& entry);
   // entry_freezer.cpp
   Resolution resolve(Anchor anchor, const Path& position);
   bool staysAsWritten(Anchor anchor) const { return relocatable_ && anchor != Anchor::Root; }
@@ -79,11 +92,13 @@ private:
   const HostAnchors& anchors_;
   Resolver& resolver_;
   Selectors selectors_;
+  WrittenPlaces written_;
   Target target_;
   bool relocatable_;
   Diagnostics& diagnostics_;
   Leftovers leftovers_;
   std::set<std::string> reported_;
+  std::set<Path> settingsRead_; ///< For the selector at hand.
   std::optional<std::vector<Path>> filesBehindSh_;
 };
 

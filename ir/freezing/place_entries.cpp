@@ -21,7 +21,8 @@ void EntryFreezer::freezePlace(const Place& place, Entry& entry) {
   if (isExclusion(entry.rule.kind))
     return exclude(entry, *position, found);
   if (!staysAsWritten(place.anchor)) {
-    allow(entry, std::move(found));
+    if (LinkedAllowance* linked = allow(entry, std::move(found)))
+      linked->spelledOut = !entry.into.builtIn && place.anchor != Anchor::Gitdir;
     return;
   }
   if (!found.links.empty() && !entry.into.builtIn)

@@ -1,6 +1,8 @@
+#include "ir/base/text.h"
 #include "ir/completion/system_shell.h"
 #include "ir/diagnostics/suggestion.h"
 #include "ir/freezing/entry_freezer.h"
+#include "ir/freezing/packages.h"
 #include "ir/freezing/shell.h"
 
 #include <algorithm>
@@ -48,6 +50,8 @@ bool EntryFreezer::vetoesSh(const std::string& name, const std::optional<Resolut
 }
 
 void EntryFreezer::freezeSelector(const std::string& name, Entry& entry) {
+  if (selectsUserFiles(name) && !isExclusion(entry.rule.kind))
+    return freezeUserFiles(name, entry);
   const std::optional<std::vector<SelectedFolder>> locations = selectors_.locations(name);
   if (!locations) {
     const std::string near = nearest(name, selectorNames());
@@ -58,6 +62,7 @@ void EntryFreezer::freezeSelector(const std::string& name, Entry& entry) {
   }
 
   std::set<Path> direct;
+  std::vector<Resolution> onPath;
   for (const SelectedFolder& location : *locations) {
     Resolution found = staysAsWritten(location.anchor)
                            ? Resolution{location.position}
@@ -75,6 +80,8 @@ void EntryFreezer::freezeSelector(const std::string& name, Entry& entry) {
       continue;
     }
     std::optional<Objection> objection = checkBreadth(location, found.real);
+    if (name == "path" && !objection && !repeats && !relocatable_)
+      onPath.push_back(found);
     if (objection && found.links.empty()) {
       reportOnce(entry, std::move(*objection));
     } else if (LinkedAllowance* linked = allow(entry, std::move(found))) {
@@ -82,6 +89,20 @@ void EntryFreezer::freezeSelector(const std::string& name, Entry& entry) {
       linked->repeats = repeats;
       linked->objection = std::move(objection);
     }
+  }
+  freezePackages(onPath, entry);
+}
+
+void EntryFreezer::freezePackages(const std::vector<Resolution>& folders, const Entry& entry) {
+  Packages packages(anchors_.paths(), resolver_, written_);
+  Entry part = entry;
+  part.rule.anchor = Anchor::Root;
+  for (Resolution& found : packages.behind(folders)) {
+    part.rule.kind = found.status.kind == FileKind::Folder ? RuleKind::RunDir : RuleKind::RunFile;
+    if (!isUtf8(found.real.text()))
+      continue;
+    if (LinkedAllowance* linked = allow(part, std::move(found)))
+      linked->fromSelector = true;
   }
 }
 

@@ -5,9 +5,8 @@ namespace {
 
 constexpr SelectorRow rows[] = {
     {"system", "", "/usr/bin|/bin|/usr/libexec|/usr/lib/git-core|/usr/lib/gcc"},
-    // The compilers that /usr/bin links to.
-    {"system", "", "/usr/lib/gcc-cross|/usr/lib/llvm*|/usr/lib/jvm|/usr/lib/go-*", Target::Linux},
-    {"system", "", "/usr/lib/golang|/usr/lib64/gcc|/usr/lib64/llvm*|/usr/lib64/jvm", Target::Linux},
+    // Where the links and wrappers in /usr/bin lead.
+    {"system", "", "/usr/lib|/usr/lib64|/usr/share|/usr/sbin|/lib|/lib64|/sbin", Target::Linux},
     {"system", "", "/Library/Developer/CommandLineTools", Target::MacOS},
     {"system", "", "/Applications/Xcode.app/Contents/Developer", Target::MacOS},
     {"system", "", "/private/var/db/xcode_select_link", Target::MacOS},
@@ -61,7 +60,8 @@ constexpr SelectorRow rows[] = {
     {"asdf", "ASDF_DATA_DIR", "home/.asdf"},
     {"mise", "MISE_DATA_DIR", "xdg-data/mise"},
     {"dotnet", "DOTNET_ROOT",
-     "home/.dotnet|/usr/share/dotnet|/usr/lib/dotnet|/usr/local/share/dotnet"},
+     "home/.dotnet?dotnet|/usr/share/dotnet|/usr/lib/dotnet|/usr/local/share/dotnet"},
+    {"dotnet", "", "home/.dotnet/tools"},
     {"coursier", "COURSIER_BIN_DIR",
      "xdg-data/coursier/bin|home/Library/Application Support/Coursier/bin"},
     {"texlive", "", "/usr/local/texlive"},

@@ -11,10 +11,15 @@ namespace ral {
 
 std::vector<std::string_view> selectorNames() {
   std::vector<std::string_view> names{"path"};
-  for (const SelectorRow& row : selectorTable())
-    if (row.selector != names.back())
-      names.push_back(row.selector);
+  for (const auto table : {selectorTable(), userFilesTable()})
+    for (const SelectorRow& row : table)
+      if (row.selector != names.back())
+        names.push_back(row.selector);
   return names;
+}
+
+bool selectsUserFiles(std::string_view selector) {
+  return std::ranges::count(userFilesTable(), selector, &SelectorRow::selector) > 0;
 }
 
 std::optional<std::vector<SelectedFolder>> Selectors::locations(std::string_view selector) {
@@ -26,7 +31,7 @@ std::optional<std::vector<SelectedFolder>> Selectors::locations(std::string_view
   }
 
   bool known = false;
-  for (const SelectorRow& row : selectorTable()) {
+  for (const SelectorRow& row : selectsUserFiles(selector) ? userFilesTable() : selectorTable()) {
     if (row.selector != selector)
       continue;
     known = true;
@@ -67,33 +72,20 @@ std::optional<SelectedFolder> Selectors::fromVariables(std::string_view variable
 }
 
 void Selectors::addDefault(std::string_view text, std::vector<SelectedFolder>& locations) {
-  const auto [tag, subpath] = llvm::StringRef(text).split('/');
-  if (const auto known = std::ranges::find(anchorTags, std::string_view(tag));
-      known != anchorTags.end()) {
-    const auto anchor = static_cast<Anchor>(known - anchorTags.begin());
-    if (!anchors_.objection(anchor))
-      locations.push_back({anchor, anchors_[anchor] / subpath});
+  const auto [place, needed] = llvm::StringRef(text).split('?');
+  const auto [tag, subpath] = place.split('/');
+  const auto known = std::ranges::find(anchorTags, std::string_view(tag));
+  if (known == anchorTags.end()) {
+    if (const std::optional<Path> path = Path::parse(place, resolver_.files().target()))
+      locations.push_back({Anchor::Root, *path});
     return;
   }
-
-  const std::optional<Path> path = Path::parse(text, resolver_.files().target());
-  if (!path)
-    return;
-  llvm::StringRef name = path->name();
-  if (!name.consume_back("*")) {
-    locations.push_back({Anchor::Root, *path});
-    return;
-  }
-  for (const FolderEntry& entry : listing(path->parent()))
-    if (entry.name.starts_with(std::string_view(name)))
-      locations.push_back({Anchor::Root, path->parent() / entry.name});
-}
-
-const std::vector<FolderEntry>& Selectors::listing(const Path& folder) {
-  const auto [known, isNew] = listings_.try_emplace(folder);
-  if (isNew)
-    known->second = resolver_.files().list(folder).value_or(std::vector<FolderEntry>{});
-  return known->second;
+  const auto anchor = static_cast<Anchor>(known - anchorTags.begin());
+  const Path position = anchors_[anchor] / subpath;
+  if (!anchors_.objection(anchor) &&
+      (needed.empty() || relocatable_ ||
+       resolver_.resolve(position / needed).status.kind != FileKind::Absent))
+    locations.push_back({anchor, position});
 }
 
 } // namespace ral

@@ -2,8 +2,6 @@
 
 #include "ir/freezing/host_anchors.h"
 
-#include <map>
-
 namespace ral {
 
 /// A folder that a selector may stand for. It need not exist.
@@ -15,6 +13,8 @@ struct SelectedFolder {
 
 /// Each selector's name, once.
 std::vector<std::string_view> selectorNames();
+/// Whether it is one of those that also stand in `fs`.
+bool selectsUserFiles(std::string_view selector);
 
 /// Expands selectors on one host.
 class Selectors {
@@ -31,12 +31,10 @@ private:
   SelectedFolder located(const Path& path, std::string variable);
   std::optional<SelectedFolder> fromVariables(std::string_view variables);
   void addDefault(std::string_view text, std::vector<SelectedFolder>& locations);
-  const std::vector<FolderEntry>& listing(const Path& folder);
 
   const HostAnchors& anchors_;
   Resolver& resolver_;
   bool relocatable_;
-  std::map<Path, std::vector<FolderEntry>> listings_;
 };
 
 } // namespace ral

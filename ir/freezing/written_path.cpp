@@ -117,6 +117,8 @@ std::optional<Objection> checkForWindows(const Place& place) {
 } // namespace
 
 std::string spell(const Place& place) {
+  if (!place.selector.empty())
+    return "`" + place.selector;
   const std::string text = spellPlace(place.anchor, place.path);
   return place.match ? spellMatch(text, *place.match) : text;
 }

@@ -3,6 +3,7 @@
 #include "ir/base/text.h"
 #include "ir/completion/floor.h"
 #include "ir/completion/startup_grants.h"
+#include "ir/freezing/packages.h"
 #include "ir/freezing/selectors.h"
 #include "ir/freezing/shell.h"
 
@@ -64,6 +65,11 @@ void consultEverything(const Host& host, Resolver& resolver) {
       for (const SelectedFolder& location :
            selectors.locations(name).value_or(std::vector<SelectedFolder>{}))
         resolver.resolve(location.position);
+    std::vector<Resolution> onPath;
+    for (const Path& folder : resolver.searchPath())
+      onPath.push_back(resolver.resolve(folder));
+    WrittenPlaces written(anchors.paths(), resolver);
+    Packages(anchors.paths(), resolver, written).behind(onPath);
     Policy policy{.target = host.target(),
                   .relocatable = relocatable,
                   .anchors = anchors.paths(),

@@ -5,6 +5,7 @@
 #include "ir/policy/anchors.h"
 #include "ir/policy/planted_links.h"
 #include "ir/policy/spelling.h"
+#include "ir/policy/written_places.h"
 #include "ir/rule_kinds.h"
 
 #include <algorithm>
@@ -21,13 +22,14 @@ void admit(LinkedAllowance& allowance, JudgedPolicy& stack, Diagnostics& diagnos
     stack.add(std::move(allowance.rule));
 }
 
-void refuse(const LinkedAllowance& allowance, const Link& link, Policy& policy,
+void refuse(const LinkedAllowance& allowance, const Link& link, bool byAnother, Policy& policy,
             Diagnostics& diagnostics) {
   const Rule& rule = allowance.rule;
-  const std::string fault = "'" + link.at.native(policy.target) +
-                            "' is a link that the sandbox can write, and it leads to '" +
-                            rule.path.native(policy.target) + "', which nothing else lets it " +
-                            std::string(nameOf(operationOf(rule.kind)));
+  const std::string fault =
+      "'" + link.at.native(policy.target) + "' is a link that " +
+      (byAnother ? "another launch could have made" : "the sandbox can write") +
+      ", and it leads to '" + rule.path.native(policy.target) + "', which nothing else lets it " +
+      std::string(nameOf(operationOf(rule.kind)));
   if (allowance.fromSelector) {
     policy.omissions.push_back({rule.origin, rule.spelling, fault});
     return;
@@ -45,9 +47,14 @@ void refuse(const LinkedAllowance& allowance, const Link& link, Policy& policy,
                          spellPlace(anchor, text));
 }
 
-/// Adds each allowance whose links no launch of the stack can have written, and returns the others.
+const Link* doubtfulLink(const LinkedAllowance& allowance, WrittenPlaces& written) {
+  return allowance.spelledOut ? nullptr : written.doubtfulLink(allowance.resolution);
+}
+
+/// Adds each allowance whose links no launch can have written, and returns the others.
 std::vector<LinkedAllowance> admitFixedLinks(std::vector<LinkedAllowance> linked,
-                                             JudgedPolicy& stack, Diagnostics& diagnostics) {
+                                             JudgedPolicy& stack, WrittenPlaces& written,
+                                             Diagnostics& diagnostics) {
   const Judge& judge = stack.judge;
   // A link counts as writable even if it is so only through another linked allowance.
   std::optional<Judge> credulous;
@@ -58,7 +65,8 @@ std::vector<LinkedAllowance> admitFixedLinks(std::vector<LinkedAllowance> linked
 
   std::vector<LinkedAllowance> suspects;
   for (LinkedAllowance& allowance : linked) {
-    if (std::ranges::any_of(allowance.resolution.links, [&](const Link& link) {
+    if (doubtfulLink(allowance, written) ||
+        std::ranges::any_of(allowance.resolution.links, [&](const Link& link) {
           const Decision write = writes.decide(Operation::Write, link.at);
           const bool baseWrites = (write.lacking & 1U) == 0;
           return allowance.fromSelector ? baseWrites : write.permitted();
@@ -73,7 +81,7 @@ std::vector<LinkedAllowance> admitFixedLinks(std::vector<LinkedAllowance> linked
 /// Adds each of those others whose target the stack grants without it. Any of the rest may have
 /// been planted: a place is an error, and a selector's folder is left out.
 void vetWritableLinks(std::vector<LinkedAllowance> suspects, JudgedPolicy& stack,
-                      Diagnostics& diagnostics) {
+                      WrittenPlaces& written, Diagnostics& diagnostics) {
   auto& [policy, judge] = stack;
   // All are judged before any is admitted, so that none vouches for another.
   std::vector<LinkedAllowance*> harmless;
@@ -82,7 +90,11 @@ void vetWritableLinks(std::vector<LinkedAllowance> suspects, JudgedPolicy& stack
     if (const Link* link = suspect.fromSelector
                                ? distrustedLink(policy, judge, suspect.resolution, operation)
                                : plantedLink(judge, suspect.resolution, operation))
-      refuse(suspect, *link, policy, diagnostics);
+      refuse(suspect, *link, false, policy, diagnostics);
+    else if (const Link* doubtful = doubtfulLink(suspect, written);
+             doubtful &&
+             (judge.decide(operation, suspect.rule.path).lacking >> suspect.rule.layer & 1U) != 0)
+      refuse(suspect, *doubtful, true, policy, diagnostics);
     else
       harmless.push_back(&suspect);
   }
@@ -95,11 +107,13 @@ void vetWritableLinks(std::vector<LinkedAllowance> suspects, JudgedPolicy& stack
 VettedStack vetLinks(FrozenStack frozen, Resolver& resolver, Diagnostics& diagnostics) {
   const Fold fold = foldOf(frozen.policy.target);
   JudgedPolicy judged = JudgedPolicy::of(std::move(frozen.policy), fold);
+  const Anchors anchors = judged.policy.anchors;
+  WrittenPlaces written(anchors, resolver);
   std::vector<LinkedAllowance> suspects =
-      admitFixedLinks(std::move(frozen.linked), judged, diagnostics);
+      admitFixedLinks(std::move(frozen.linked), judged, written, diagnostics);
   FlooredStack floored =
       frozen.hasFloor ? FlooredStack{std::move(judged)} : addFloor(std::move(judged), resolver);
-  vetWritableLinks(std::move(suspects), floored, diagnostics);
+  vetWritableLinks(std::move(suspects), floored, written, diagnostics);
   return {std::move(floored)};
 }
 

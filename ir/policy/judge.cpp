@@ -71,7 +71,7 @@ Judge::Allowances Judge::support(const Path& real) const {
   allowances_.walk(real, [&](const Allowances& here, bool itself) {
     sum.write |= here.write;
     sum.runDir |= here.runDir;
-    sum.floor |= here.floor;
+    sum.floor = (sum.floor || here.floor) && !here.floorGap;
     sum.read |= here.read | here.write | readersOf(here.runDir, sum.runDir) |
                 readersOf(here.runFile, sum.runDir | here.runFile);
     if (itself)

@@ -42,6 +42,9 @@ public:
   /// they name is added as a `RunFile`.
   void add(const Rule& rule, RuleIndex index);
 
+  /// Leaves `real`, and what is beneath it, to the layers' own allowances.
+  void leaveOutOfFloor(const Path& real) { allowances_[real].floorGap = true; }
+
   Decision decide(Operation operation, const Path& real) const;
   /// For a request made through links: one that fits a pattern is excluded, wherever it leads.
   Decision decide(Operation operation, const Resolution& subject) const;
@@ -55,7 +58,7 @@ public:
 private:
   struct Allowances {
     LayerSet read = 0, write = 0, runDir = 0, runFile = 0;
-    bool floor = false;
+    bool floor = false, floorGap = false;
   };
   struct Exclusions {
     RuleIndex access = noRule, write = noRule, runDir = noRule, runFile = noRule;

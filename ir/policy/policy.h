@@ -95,6 +95,8 @@ struct Rule {
   bool yieldsToSh = false;
   NamePattern pattern; ///< Used only by a `match`, whose `under` is `path`.
   bool copy = false;   ///< Of a `Read`: the command may change what it sees, in its own home.
+  /// Of a copied file: while it holds a token it is not read, and the own home gets the rest.
+  bool withholdsTokens = false;
 };
 
 /// `Protection`, `Self` and `Guard` layers hold only exclusions, and follow all the others.

@@ -2,6 +2,8 @@
 
 #include "ir/completion/interpreters.h"
 #include "ir/policy/project_files.h"
+#include "ir/policy/written_places.h"
+#include "lowering/binding/floor_gaps.h"
 #include "lowering/binding/git_programs.h"
 #include "lowering/binding/ssh_agent.h"
 
@@ -31,8 +33,9 @@ std::vector<Resolution> filesToExclude(const std::string& name, const Resolution
 BoundPolicy::BoundPolicy(Projection projection, const FileSystem& files, Fold fold,
                          const std::vector<Path>& ownFiles)
     : projection_(bindSshAgent(std::move(projection), files, fold)),
-      judge_(projection_.policy, fold), resolver_(files),
-      frozenGrantCount_(projection_.grants.size()) {
+      redacted_(redactSettings(projection_, files, fold)), judge_(projection_.policy, fold),
+      resolver_(files), frozenGrantCount_(projection_.grants.size()),
+      floorGaps_(narrowFloor(projection_, judge_, files)) {
   protect(ownFiles);
   guardFilesGitObeys();
   resolveExclusions();
@@ -165,7 +168,9 @@ void BoundPolicy::resolveNames() {
 }
 
 bool BoundPolicy::distrusts(const Resolution& found) const {
-  return distrustedLink(policy(), judge_, found, Operation::Run) != nullptr;
+  return distrustedLink(policy(), judge_, found, Operation::Run) != nullptr ||
+         (!judge_.decide(Operation::Run, found.real).supported() &&
+          WrittenPlaces(policy().anchors, resolver_).doubtfulLink(found) != nullptr);
 }
 
 void BoundPolicy::grantInterpreters(const Path& real) {

@@ -2,6 +2,7 @@
 
 #include "ir/policy/judge.h"
 #include "ir/policy/planted_links.h"
+#include "lowering/binding/redaction.h"
 
 namespace ral {
 
@@ -42,6 +43,10 @@ public:
   const std::vector<LiveExclusion>& exclusions() const { return exclusions_; }
   /// One for each `match`, with its `under` as it resolves now. They are not among `exclusions`.
   const std::vector<LiveExclusion>& patterns() const { return patterns_; }
+  /// What the floor does not give of /etc, though this user could open it.
+  const std::vector<Path>& floorGaps() const { return floorGaps_; }
+  /// The settings files that cannot be read for their tokens, as the own home is to have them.
+  const std::vector<Seed>& redacted() const { return redacted_; }
 
 private:
   RuleIndex append(Rule rule);
@@ -53,9 +58,11 @@ private:
   void showLinks(const std::vector<Link>& links);
 
   Projection projection_;
+  std::vector<Seed> redacted_;
   Judge judge_;
   mutable Resolver resolver_;
   std::size_t frozenGrantCount_;
+  std::vector<Path> floorGaps_;
   std::vector<LiveExclusion> exclusions_;
   std::vector<LiveExclusion> patterns_;
 };

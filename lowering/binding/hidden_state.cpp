@@ -19,7 +19,7 @@ void hideState(Projection& projection, const FileSystem& files, const std::optio
     return;
   Resolver resolver(files);
   std::vector<Path> folders;
-  if (const std::optional<Path> root = stateRootOf(policy, files))
+  if (const std::optional<Path> root = stateRootOf(policy.anchors, files))
     folders.push_back(*root);
   // Another launch may have another environment.
   const std::string_view usual = xdgFolderOf(Anchor::XdgState)->underHome;

@@ -69,20 +69,30 @@ std::vector<Path> linkedPlaces(const BoundPolicy& bound) {
   return places;
 }
 
+/// pnpm would take the project's mount for another volume, and put a store in the project.
+void keepPnpmStore(const BoundPolicy& bound, std::vector<Seed>& seeds) {
+  const Policy& policy = bound.policy();
+  const Path& settings = policy.anchors[Anchor::XdgConfig];
+  const Path& data = policy.anchors[Anchor::XdgData];
+  if (policy.target != Target::Linux || settings.isRoot() || data.isRoot())
+    return;
+  const Path store =
+      pathVariable(bound.resolver().files(), "PNPM_HOME").value_or(data / "pnpm") / "store";
+  const auto set = [&](std::string_view file, std::string_view key, const std::string& rest) {
+    const Path at = bound.resolver().resolve(settings / file).real;
+    const auto known = std::ranges::find(seeds, at, &Seed::at);
+    std::string& text = (known != seeds.end() ? *known : seeds.emplace_back(Seed{at, {}})).text;
+    if (text.find(key) == std::string::npos)
+      text += (text.empty() ? "" : "\n") + std::string(key) + rest + '\n';
+  };
+  set("pnpm/rc", "store-dir", '=' + store.text());
+  set("pnpm/config.yaml", "storeDir", ": " + jsonString(store.text())); // From release 11 on.
+}
+
 } // namespace
 
 HomeField::Kind homeKindOf(const Policy& policy) {
   return policy.restrictsFs ? policy.field<HomeField>().kind : HomeField::Kind::Host;
-}
-
-std::optional<Path> stateRootOf(const Policy& policy, const FileSystem& files) {
-  const XdgFolder& state = *xdgFolderOf(Anchor::XdgState);
-  const Path& home = policy.anchors[Anchor::Home];
-  if (const std::optional<Path> named = pathVariable(files, state.variable))
-    return *named / "ralc";
-  if (home.isRoot() || files.status(home).kind == FileKind::Absent)
-    return std::nullopt;
-  return home / state.underHome / "ralc";
 }
 
 void checkStateOption(const Policy& policy, const std::optional<Path>& named) {
@@ -158,9 +168,8 @@ std::vector<Path> copiedPlaces(const BoundPolicy& bound) {
 }
 
 std::vector<Seed> seedsOf(const BoundPolicy& bound) {
-  const Policy& policy = bound.policy();
   const FileSystem& files = bound.resolver().files();
-  std::vector<Seed> seeds;
+  std::vector<Seed> seeds = bound.redacted();
   for (const Path& place : copiedPlaces(bound)) {
     if (const Resolution found = bound.resolver().resolve(place);
         found.status.kind == FileKind::File && !found.status.executable && found.links.empty() &&
@@ -168,11 +177,7 @@ std::vector<Seed> seedsOf(const BoundPolicy& bound) {
       if (std::string text = files.head(place, largestSeed); text.size() < largestSeed)
         seeds.push_back({place, std::move(text)});
   }
-  // pnpm would take the project's mount for another volume, and put a store in the project.
-  const Path& settings = policy.anchors[Anchor::XdgConfig];
-  if (const Path& data = policy.anchors[Anchor::XdgData];
-      policy.target == Target::Linux && !settings.isRoot() && !data.isRoot())
-    seeds.push_back({settings / "pnpm/rc", "store-dir=" + (data / "pnpm/store").text() + '\n'});
+  keepPnpmStore(bound, seeds);
   return seeds;
 }
 
@@ -247,8 +252,14 @@ std::vector<OwnPoint> pointsWithoutMounts(const BoundPolicy& bound) {
   };
   for (const Path& place : linkedPlaces(bound))
     add(OwnPoint::Kind::Link, place, place.native(bound.policy().target));
-  for (Seed& seed : seedsOf(bound))
-    add(OwnPoint::Kind::Seed, seed.at, std::move(seed.text));
+  for (const Seed& seed : seedsOf(bound)) {
+    add(OwnPoint::Kind::Seed, seed.at, seed.text);
+    // Its tool knows it by the name that a dotfile manager's link gives it.
+    for (const FrozenLink& frozen : bound.policy().links)
+      if (const Path target = bound.resolver().resolve(frozen.link.at).real;
+          !frozen.onFloor && target.contains(seed.at))
+        add(OwnPoint::Kind::Seed, frozen.link.at / seed.at.relativeTo(target), seed.text);
+  }
   return points;
 }
 

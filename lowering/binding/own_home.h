@@ -3,6 +3,7 @@
 // What every launcher, and `ralc`, works out about the sandbox's own home. docs/home.md gives the
 // stored layout.
 
+#include "ir/policy/written_places.h"
 #include "lowering/binding/bound_policy.h"
 
 namespace ral {
@@ -10,8 +11,6 @@ namespace ral {
 /// `Host` where `fs` restricts nothing.
 HomeField::Kind homeKindOf(const Policy& policy);
 
-/// `xdg-state ralc`, with its links unresolved. Nothing for a user with no home.
-std::optional<Path> stateRootOf(const Policy& policy, const FileSystem& files);
 /// Throws an `Error` if `--state` has `named` a folder for a home that is not kept.
 void checkStateOption(const Policy& policy, const std::optional<Path>& named);
 
@@ -31,11 +30,6 @@ std::string storedName(const Path& place, std::string_view identity);
 /// The outermost folders and files that some layer copies and every layer reads, sorted.
 std::vector<Path> copiedPlaces(const BoundPolicy& bound);
 
-/// A file that the own home starts with. It follows `text` for as long as the command leaves it be.
-struct Seed {
-  Path at; ///< As the command sees it.
-  std::string text;
-};
 std::vector<Seed> seedsOf(const BoundPolicy& bound);
 
 /// Something that a launch needs in the folder of its own home.

@@ -10,6 +10,7 @@
 #include "runtime/posix/descriptor.h"
 #include "runtime/posix/live_file_system.h"
 #include "runtime/posix/passed_descriptors.h"
+#include "runtime/posix/write_marks.h"
 
 #include <cerrno>
 #include <climits>
@@ -78,6 +79,7 @@ void pointTempdirAtScratch(const BoundPolicy& bound) {
 
 void confine(const Admission& admission, const FileSystem& files, const std::vector<int>& passed) {
   checkFrozenPaths(admission.bound);
+  markWrittenPlaces(admission.bound);
   const std::string profile = profileOf(fromWire<Plan>(admission.plan), admission.bound, foldName,
                                         examinedPaths(admission.program));
   withholdDescriptors(files, passed);

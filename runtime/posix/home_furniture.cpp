@@ -161,7 +161,7 @@ std::optional<StateFolder> openOwnHome(const Policy& policy, Resolver& resolver,
     return std::nullopt;
   if (named)
     return StateFolder::named(*named, homeFormat);
-  const std::optional<Path> root = stateRootOf(policy, resolver.files());
+  const std::optional<Path> root = stateRootOf(policy.anchors, resolver.files());
   const StateLabel label = homeLabelOf(policy);
   return root ? StateFolder::find(resolver.resolve(*root / "homes").real, label.name, label.about)
               : std::nullopt;

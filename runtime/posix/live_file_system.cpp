@@ -53,7 +53,9 @@ std::optional<std::string> LiveFileSystem::variable(const std::string& name) con
 FileStatus LiveFileSystem::status(const Path& path) const {
   struct stat status{};
   if (lstat(path.c_str(), &status) == 0)
-    return {kindOfMode(status.st_mode), S_ISREG(status.st_mode) && (status.st_mode & 0111) != 0};
+    return {kindOfMode(status.st_mode), S_ISREG(status.st_mode) && (status.st_mode & 0111) != 0,
+            status.st_uid == user_,
+            (status.st_mode & (S_ISDIR(status.st_mode) ? S_IXOTH : S_IROTH)) == 0};
   expectAnswer(path);
   const bool impossible = errno == ENAMETOOLONG && path.text().size() < PATH_MAX;
   return {errno == ENOENT || errno == ENOTDIR || impossible ? FileKind::Absent : FileKind::Unknown};

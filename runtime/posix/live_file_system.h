@@ -2,6 +2,8 @@
 
 #include "ir/base/file_system.h"
 
+#include <unistd.h>
+
 namespace ral {
 
 /// This Linux or macOS machine.
@@ -13,6 +15,9 @@ public:
   std::optional<std::string> linkText(const Path& path) const override;
   std::optional<std::vector<FolderEntry>> list(const Path& folder) const override;
   std::string head(const Path& file, std::size_t limit) const override;
+
+private:
+  uid_t user_ = geteuid();
 };
 
 FileKind kindOfMode(unsigned mode);

@@ -43,7 +43,7 @@ Path chooseFolder(const BoundPolicy& bound, const std::optional<Path>& named) {
       throw Error("cannot use --state " + shown(*named) + "\n  name a new or empty folder");
     return *named;
   }
-  const std::optional<Path> root = stateRootOf(bound.policy(), files);
+  const std::optional<Path> root = stateRootOf(bound.policy().anchors, files);
   if (root && homeKindOf(bound.policy()) == HomeField::Kind::Own) {
     const StateLabel label = homeLabelOf(bound.policy());
     const Path folder = bound.resolver().resolve(*root).real / "homes" / label.name;

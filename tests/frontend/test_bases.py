@@ -20,11 +20,11 @@ ALLOWED_BY = {
         "src/main.c": ALL,
         "/usr/share/doc": ALL,
         "~/.gitconfig": "dangerous reasonable edit-only read-only",
-        "~/.config/tool/settings": "dangerous reasonable edit-only read-only",
         "~/.cargo/registry/index": "dangerous reasonable edit-only read-only",
         "~/.m2/repository/org": "dangerous reasonable edit-only read-only",
         **dict.fromkeys([
             "~/.ssh/id_ed25519", "~/.aws/credentials", "~/.netrc", "~/.npmrc", "~/notes",
+            "~/.config/tool/settings", "~/.local/state/history",
             "~/.git-credentials", "~/.cargo/credentials.toml", "~/.m2/settings.xml",
             "~/.gradle/gradle.properties", "~/.gem/credentials", "~/.bundle/config",
             "~/.config/gh/hosts.yml", "~/.config/op/config", "~/.config/gcloud/credentials.db",
@@ -36,9 +36,8 @@ ALLOWED_BY = {
     "write": {
         "src/main.c": "dangerous reasonable edit-only minimal confined",
         ".git/index": "dangerous reasonable edit-only minimal confined",
-        "~/.cache/pip": "dangerous reasonable",
         **dict.fromkeys([
-            "~/.bashrc", "~/.gitconfig", "~/.config/tool/settings", "~/.local/bin/tool",
+            "~/.cache/pip", "~/.bashrc", "~/.gitconfig", "~/.config/tool/settings", "~/.local/bin/tool",
             "~/.cargo/bin/cargo", "~/bin/mine", "/usr/bin/ls", "/usr/local/bin/local", "/etc/hosts",
         ], "dangerous"),
     },

@@ -36,6 +36,7 @@ void transferSections(Sections& sections, Artifact& artifact) {
                   [&](auto& wire) { wire(projection.grants, projection.privateScratch); });
   sections.always("plan", [&](auto& wire) { wire(artifact.plan); });
   sections.sparse("copy", policy.rules, &Rule::copy);
+  sections.sparse("withholds-tokens", policy.rules, &Rule::withholdsTokens);
   sections.sparse("made-from", policy.layers, &Layer::madeFrom);
   Fields::forEachType([&]<class F>() {
     sections.sparse(F::key, policy.layers,

@@ -47,7 +47,7 @@ void addMount(std::vector<BwrapOption>& options, const Mount& mount, BwrapSettin
     break;
   case Kind::Seed:
     if (settings.staged) // In place of a descriptor, which the launcher makes.
-      options.push_back({"--file", mount.text, at});
+      options.push_back({mount.makesPoint ? "--file" : "--ro-bind-data", mount.text, at});
     break;
   case Kind::Bind:
     if (mount.copy == Mount::Copy::Top && !settings.staged) {

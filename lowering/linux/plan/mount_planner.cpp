@@ -57,8 +57,8 @@ void MountPlanner::visit(Site& site, const Path& path, const Context& above) {
     placeHidden(site, path, above, shown);
   } else if (site.systemMount && site.systemMount->own) {
     placeOwnTree(site, path, above, here);
-  } else if (site.seed && above.surface == Surface::Own && (here.marks & Site::ReadOnly) == 0 &&
-             (!shown || (here.marks & Site::Copy) != 0)) {
+  } else if (site.seed && (above.surface == Surface::Own || above.surface == Surface::Sealed) &&
+             (here.marks & Site::ReadOnly) == 0 && (!shown || (here.marks & Site::Copy) != 0)) {
     add({.kind = Kind::Seed, .at = path, .text = *site.seed, .folder = false}, above);
   } else if (site.systemMount) {
     placeSystemMount(site, path, above, here);
@@ -107,7 +107,7 @@ void MountPlanner::placeSystemMount(Site& site, const Path& path, const Context&
   }
 
   add(mount, above);
-  if (mount.kind == Kind::Link)
+  if (mount.kind == Kind::Link || mount.kind == Kind::Seed)
     return;
   layout_.privateTrees.push_back(path);
   here.writable = here.replaceable = here.beneathWritable = false;

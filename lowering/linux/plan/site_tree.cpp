@@ -36,6 +36,8 @@ SiteTree::SiteTree(const BoundPolicy& bound, const LinuxPlan& plan, const Layout
   for (const auto& [rule, alias] : request.aliases)
     if (const RuleKind kind = bound.policy().rules[rule].kind; !isPattern(kind))
       markExclusion(kind, alias);
+  for (const Path& gap : bound.floorGaps())
+    mark(gap, Site::Hidden | Site::Steady);
   markVetoes(bound, plan);
   refuseRedirection(root_, Path());
 

@@ -115,9 +115,9 @@ void stageForBubblewrap(const Layout& layout, std::span<const int> trees) {
     if (option[0] == "--ro-bind" && option[1] == "/dev/null") // A real file fails more plainly.
       invocation.add({"--perms", "0000", "--ro-bind-data", invocation.pass(memoryFile("mask", "")),
                       option[2]});
-    else if (option[0] == "--file")
-      invocation.add(
-          {"--perms", "0600", "--file", invocation.pass(memoryFile("seed", option[1])), option[2]});
+    else if (option[0] == "--file" || option[0] == "--ro-bind-data")
+      invocation.add({"--perms", "0600", option[0], invocation.pass(memoryFile("seed", option[1])),
+                      option[2]});
     else if (option[0] == "--bind" || option[0] == "--ro-bind")
       invocation.bind(option, floor.contains(option[2]));
     else

@@ -135,10 +135,14 @@ void RootBuilder::bind(const Mount& mount) {
 }
 
 void RootBuilder::seed(const Mount& mount) const {
-  const Descriptor file(
-      openat(root_.get(), beneathRoot(mount.at), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  // One that covers a file of the host is made out of sight.
+  const std::string name(mount.makesPoint ? beneathRoot(mount.at) : mount.at.name());
+  const Descriptor file(openat(mount.makesPoint ? root_.get() : fresh_.blanks().get(), name.c_str(),
+                               O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   if (!file || !writeAll(file.get(), mount.text))
     failSystem("write", mount.at.text());
+  if (!mount.makesPoint)
+    attach(copyOf(file.get(), MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOEXEC, mount.at), mount.at, false);
 }
 
 void RootBuilder::mask(const Mount& mount) {

@@ -7,9 +7,11 @@
 #include "lowering/linux/plan/system_mounts.h"
 #include "lowering/linux/plan/traps.h"
 #include "runtime/linux/outside/mount_table.h"
+#include "runtime/linux/outside/system_settings.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/posix/folder_tree.h"
 #include "runtime/posix/live_file_system.h"
+#include "runtime/posix/write_marks.h"
 
 #include <unistd.h>
 
@@ -71,6 +73,7 @@ Session::Session(const Projection& projection, const LinuxPlan& plan, Engine eng
              .recheckRequests = recheckRequests} {
   early_.terminal = terminal_.fd();
   early_.signals.asksForTerminal = terminal_.mustBeAskedFor();
+  disownSystemSettings(projection);
   if (choice_ != Engine::Auto && choice_ != Engine::Native)
     return;
   try {
@@ -92,6 +95,8 @@ void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, Ru
     request_.extras = ownCgroups();
   if (const std::optional<Mount> terminal = console(bound))
     request_.extras.push_back(*terminal);
+  std::ranges::move(ownAccount(bound), std::back_inserter(request_.extras));
+  markWrittenPlaces(bound);
 
   const Policy& policy = bound.policy();
   // A name that is absent could only be held by trapping every open.

@@ -22,7 +22,7 @@ void forEachHome(Visit visit) {
   const LiveFileSystem files;
   Policy user;
   user.anchors[Anchor::Home] = homeOf(files).value_or(Path());
-  const std::optional<Path> root = stateRootOf(user, files);
+  const std::optional<Path> root = stateRootOf(user.anchors, files);
   if (!root)
     return;
   for (const FolderEntry& entry : files.list(*root / "homes").value_or(std::vector<FolderEntry>{}))

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "lowering/binding/bound_policy.h"
+
+namespace ral {
+
+/// Leaves word of each place that the command may write, so that no later launch trusts a link or
+/// a setting there. Does nothing where the state folder cannot be written.
+void markWrittenPlaces(const BoundPolicy& bound);
+
+} // namespace ral

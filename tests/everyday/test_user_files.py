@@ -1,0 +1,135 @@
+"""What the default base shows of the user's settings and programs, and what it does not."""
+
+import os
+
+from developer import TOKEN, DeveloperTest
+from harness import RALC
+from sandbox import ENGINES
+
+SHOW_KEY = "cat ~/.ssh/id_ed25519 || echo hidden"
+# Each file, and the words of it that must stay.
+MIXED = {
+    ".npmrc": (f"@monkey:registry=https://a.invalid/\r\n//a.invalid/:_authToken={TOKEN}\r\n"
+               f"; _password={TOKEN}\r\n_auth = \"{TOKEN}\"\r\n//b.invalid/:_authToken=${{NPM_TOKEN}}",
+               ["@monkey:registry=https://a.invalid/", "${NPM_TOKEN}"]),
+    ".yarnrc.yml": (f"npmScopes:\n  ours:\n    npmAuthToken: {TOKEN}\n    npmAuthIdent: >\n"
+                    f"      {TOKEN}\n    npmRegistryServer: https://a.invalid\n",
+                    ["    npmRegistryServer: https://a.invalid"]),
+    ".config/pip/pip.conf": (f"[global]\nextra-index-url =\n  https://me:{TOKEN}@a.invalid/simple\n"
+                             f"  https://{TOKEN}@b.invalid/\n",
+                             ["  https://a.invalid/simple", "  https://b.invalid/"]),
+    ".cargo/config.toml": (f'[registries.ours]\ntoken = """\n{TOKEN}\n"""\nindex = "https://a.invalid"\n',
+                           ['index = "https://a.invalid"']),
+    ".gradle/gradle.properties": (f"nexusPassword=\\\n  {TOKEN}\nnexusUrl=https://a.invalid\n"
+                                  f"gpr.key:{TOKEN}\norg.gradle.jvmargs=-Dhttp.proxyPassword={TOKEN}\n",
+                                  ["nexusUrl=https://a.invalid"]),
+    ".m2/settings.xml": (f"\ufeff<settings><!-- {TOKEN} --><server><id>ours</id><password>\n{TOKEN}\n"
+                         f"</password><httpHeaders><value>{TOKEN}</value></httpHeaders></server></settings>",
+                         ["<settings><server><id>ours</id></server></settings>"]),
+    ".nuget/NuGet/NuGet.Config": ('<c><add key="ours" value="https://a.invalid"/>'
+                                  f'<add key="http_proxy.password" value="{TOKEN}"/></c>',
+                                  ['<c><add key="ours" value="https://a.invalid"/></c>']),
+    ".bundle/config": (f'---\nBUNDLE_GEMS__A__INVALID: "me:{TOKEN}"\nBUNDLE_JOBS: "4"\n',
+                       ['---\nBUNDLE_JOBS: "4"']),
+    ".gitconfig": (f'[user]\n\tname = Me\n[github]\n\ttoken = {TOKEN}\n[http]\n'
+                   f'\textraHeader = Authorization: Basic {TOKEN}\n'
+                   f'[url "https://me:{TOKEN}@a.invalid/"]\n\tinsteadOf = ssh://git@a.invalid/\n',
+                   ["name = Me", '[url "https://a.invalid/"]', "ssh://git@a.invalid/"]),
+}
+
+
+class SettingsTest(DeveloperTest):
+    def test_mixed_files_lose_only_their_tokens(self):
+        for name, (text, _) in MIXED.items():
+            self.write(self.home / name, text)
+        for engine in (*ENGINES, "landlock"):
+            shown = self.inside(f"cd; cat {' '.join(MIXED)}; cat {self.home}/.npmrc || true",
+                                "--engine", engine)
+            self.assertNotIn(TOKEN, shown)
+            for name, (_, kept) in MIXED.items():
+                for words in kept:
+                    self.assertIn(words, shown, f"{name} on {engine}")
+
+    def test_an_allowance_gives_the_whole_file_and_a_restriction_none(self):
+        self.write(self.home / ".npmrc", MIXED[".npmrc"][0])
+        whole = self.write(self.root / "whole.ral", "[fs: [read: [`home .npmrc]]]")
+        none = self.write(self.root / "none.ral", "[fs: [write: [`cwd .]]]")
+        self.assertIn(TOKEN, self.inside("cat ~/.npmrc", "--extend", whole))
+        self.assertEqual(self.inside("cat ~/.npmrc || echo none", "--restrict", none), "none\n")
+        self.ralc("explain", "read", self.home / ".npmrc", status=1)
+
+    def link_git_settings(self):
+        self.write(self.home / "dotfiles/gitconfig",
+                   "[user]\nname = Me\nemail = own@example.invalid\n"
+                   "[core]\nhooksPath = ~/hooks\nexcludesFile = ~/ignored\n"
+                   '[includeIf "gitdir:**/project/"]\npath = .gitconfig-job\n')
+        (self.home / "dotfiles/.git").mkdir()
+        (self.home / ".gitconfig").symlink_to("dotfiles/gitconfig")
+        self.write(self.home / ".gitconfig-job", "[user]\nemail = job@example.invalid\n")
+        self.write(self.home / "ignored", "junk\n")
+        self.write(self.home / "hooks/commit-msg", '#!/bin/sh\necho hooked >"$1"\n', 0o755)
+
+    def test_git_has_what_its_settings_name(self):
+        self.link_git_settings()
+        self.on_host("git init -q; touch junk")
+        for engine in (*ENGINES, "landlock"):
+            self.inside(f"touch {engine}; git add .; git commit -qm plain", "--engine", engine)
+            self.assertEqual(self.on_host("git show --format='%ae %s' --name-only").split(),
+                             ["job@example.invalid", "hooked", engine])
+
+    def test_settings_that_a_command_could_write_widen_nothing(self):
+        self.link_git_settings()
+        self.inside("printf '[core]\\nattributesFile = ~/.ssh/id_ed25519\\n' >>gitconfig",
+                    "--base", "confined", "--unguarded", cwd=self.home / "dotfiles")
+        result = self.ralc("run", "--", "sh", "-c", f"git config user.name; {SHOW_KEY}")
+        self.assertEqual(result.stdout, "Me\nhidden\n")
+        self.assertIn("settings-not-followed", result.stderr)
+
+    def test_a_bundle_that_the_environment_names_is_shown_alone(self):
+        self.env["NODE_EXTRA_CA_CERTS"] = str(self.write(self.home / "tls/ours.pem", "bundle\n"))
+        self.env["SSL_CERT_DIR"] = str(self.home)
+        self.write(self.home / "tls/ours.key", TOKEN)
+        self.assertEqual(self.inside(f"cat ~/tls/*; {SHOW_KEY}"), "bundle\nhidden\n")
+
+
+class PathTest(DeveloperTest):
+    def setUp(self):
+        super().setUp()
+        self.bin = self.home / ".local/bin"
+        self.bin.mkdir(parents=True)
+        self.env["PATH"] += f":{self.bin}"
+
+    def install(self, program, script):
+        self.write(self.home / program, f'#!/bin/sh\ncd "$(dirname "$(realpath "$0")")"\n{script}\n', 0o755)
+        (self.bin / os.path.basename(program)).symlink_to(self.home / program)
+
+    def test_a_linked_program_has_its_package(self):
+        self.install(".local/share/one/1.0/bin/one", "../libexec/helper")
+        self.write(self.home / ".local/share/one/1.0/libexec/helper", "#!/bin/sh\necho one", 0o755)
+        self.install("prefix/lib/node_modules/two/bin/two", "cat ../../other/word")
+        self.write(self.home / "prefix/lib/node_modules/other/word", "two\n")
+        self.assertEqual(self.inside("one; two"), "one\ntwo\n")
+
+    def test_a_package_is_never_a_folder_of_other_things(self):
+        self.install("Downloads/one", "cat taxes || echo one")
+        self.install("work/site/bin/two", "cat ../.env || cat ../lib/word")
+        for name in ("Downloads/taxes", "work/site/.env", ".local/share/history"):
+            self.write(self.home / name, TOKEN)
+        self.write(self.home / "work/site/lib/word", "two\n")
+        self.assertEqual(self.inside("one; two; cat ~/.local/share/history || true"), "one\ntwo\n")
+
+    def test_links_planted_for_another_launch_give_nothing(self):
+        other = self.home / "other"
+        other.mkdir()
+        self.write(self.home / ".ssh/askpass", "#!/bin/sh\n", 0o755)
+        self.env["PATH"] += f":{self.project}/linked:{self.project}/bin"
+        self.inside("ln -s ~/.ssh linked; mkdir bin; ln -s ~/.ssh/askpass bin/rg", "--base", "confined")
+        for base in ("reasonable", "read-only", "edit-only"):
+            self.assertEqual(self.inside(f"cat ~/.ssh/askpass || {SHOW_KEY}", "--base", base, cwd=other),
+                             "hidden\n")
+
+    def test_a_planted_git_link_is_refused(self):
+        (self.project / ".git").symlink_to(self.home / ".ssh")
+        result = self.execute(RALC, "run", "--base", "read-only", "--", "true", status=None)
+        self.assertNotEqual(result.returncode, 0)
+        self.assertIn("planted-link", result.stderr)
