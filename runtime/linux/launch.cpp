@@ -177,20 +177,20 @@ private:
       status = session_->wait();
     } catch (const Error&) {
       session_.reset();
-      writeReport();
+      writeReport(false);
       throw;
     }
     // The script that started the launcher should hear of a Ctrl-C that only the command got.
     const bool interrupted = session_->hadTerminal() && WIFSIGNALED(status) &&
                              (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGQUIT);
     explainBadCall(status);
-    writeReport();
+    writeReport(status == 0);
     exitLike(status, interrupted);
   }
 
-  void writeReport() const {
+  void writeReport(bool succeeded) const {
     if (report_)
-      report_->write(options_.command);
+      report_->write(options_.command, succeeded);
   }
 
   const LaunchOptions& options_;

@@ -71,9 +71,9 @@ std::string jsonLines(const std::vector<std::string>& items) {
 
 } // namespace
 
-void Refusals::add(Operation operation, const Path& real, bool folder, const std::string& program,
+void Refusals::add(Operation operation, const Path& real, Traits traits, const std::string& program,
                    const Decision& decision) {
-  record({nameOf(operation), real.text(), program, folder, decision});
+  record({nameOf(operation), real.text(), program, traits, decision});
 }
 
 void Refusals::addConnection(const std::string& address, const std::string& program) {
@@ -196,18 +196,22 @@ std::string Refusals::jsonOf(const Refusal& refusal) const {
   }
   std::vector<std::string> fields{field("operation", jsonString(refusal.operation)),
                                   field("path", jsonString(refusal.subject)),
-                                  field("folder", flag(refusal.folder)),
+                                  field("folder", flag(refusal.traits.folder)),
                                   field("program", jsonString(refusal.program)),
                                   field("count", std::to_string(refusal.count)),
                                   field("cause", jsonString(causeOf(refusal))),
                                   field("exclusion", exclusion),
                                   field("missing", missing)};
+  if (refusal.traits.socket)
+    fields.push_back(field("socket", "true"));
+  if (refusal.traits.own)
+    fields.push_back(field("own", "true"));
   if (!isUtf8(refusal.subject))
     fields.push_back(field("lossy", "true"));
   return object(fields);
 }
 
-std::string Refusals::json(const std::vector<std::string>& command) const {
+std::string Refusals::json(const std::vector<std::string>& command, bool succeeded) const {
   std::vector<std::string> words;
   std::ranges::transform(command, std::back_inserter(words), jsonString);
   std::vector<std::string> withheld;
@@ -223,6 +227,7 @@ std::string Refusals::json(const std::vector<std::string>& command) const {
   std::ranges::transform(reached_, std::back_inserter(reached), jsonOfTraffic);
   const std::vector<std::string> fields{field("version", "1"),
                                         field("command", '[' + joined(words, ", ") + ']'),
+                                        field("succeeded", flag(succeeded)),
                                         field("anchors", object(anchors)),
                                         field("refusals", jsonLines(refusals)),
                                         field("reached", jsonLines(reached)),

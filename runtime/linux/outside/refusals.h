@@ -13,7 +13,14 @@ class Refusals {
 public:
   explicit Refusals(const Policy& policy) : policy_(policy) {}
 
-  void add(Operation operation, const Path& real, bool folder, const std::string& program,
+  /// What a refused path is, for `ralc suggest`.
+  struct Traits {
+    bool folder = false;
+    bool socket = false;
+    bool own = false; ///< The own home has that place, so the command can write there.
+  };
+
+  void add(Operation operation, const Path& real, Traits traits, const std::string& program,
            const Decision& decision);
   void addConnection(const std::string& address, const std::string& program);
   void addTraffic(const HostTraffic& traffic);
@@ -21,14 +28,14 @@ public:
   /// For a terminal, grouped by cause. Empty if nothing was refused, reached or withheld.
   std::string summary() const;
   /// What `ralc suggest` reads.
-  std::string json(const std::vector<std::string>& command) const;
+  std::string json(const std::vector<std::string>& command, bool succeeded) const;
 
 private:
   struct Refusal {
     std::string_view operation;
     std::string subject;
     std::string program;
-    bool folder = false;
+    Traits traits;
     std::optional<Decision> decision; ///< Nothing for a connection.
     std::uint64_t count = 1;
     std::string why; ///< The gateway's reason for refusing a host that the policy allows.

@@ -95,12 +95,17 @@ bool RunReport::isPrivate(const Path& path) const {
   return result;
 }
 
-bool RunReport::staysInOwnHome(Kind attempt, const Path& path) const {
-  if (overlooked_ && (overlooked_->contains(path) || path.contains(*overlooked_)))
-    return true;
+const Mount* RunReport::mountAround(const Path& path) const {
   const Mount* around = nullptr;
   mounts_.walk(path,
                [&](const std::optional<Mount>& here, bool) { around = here ? &*here : around; });
+  return around;
+}
+
+bool RunReport::staysInOwnHome(Kind attempt, const Path& path) const {
+  if (overlooked_ && (overlooked_->contains(path) || path.contains(*overlooked_)))
+    return true;
+  const Mount* around = mountAround(path);
   const bool changes = attempt != Kind::Read && attempt != Kind::Run;
   if (around && around->copy != Mount::Copy::None)
     return changes && !bound_.judge().decide(Operation::Write, path).excluded();
@@ -137,7 +142,9 @@ void RunReport::considerFile(const Attempt& attempt) {
     subject.real = resolver.resolve(written.parent()).real / written.name();
     subject.status = resolver.files().status(subject.real);
   }
-  if (staysInOwnHome(attempt.kind, subject.real))
+  const bool socket =
+      attempt.kind == Kind::Write && S_ISSOCK(identityAt(AT_FDCWD, subject.real.c_str()).mode);
+  if (!socket && staysInOwnHome(attempt.kind, subject.real))
     return;
   // Of a chain of new folders, the first is the one that takes a permission.
   while (attempt.kind == Kind::MakeFolder &&
@@ -161,8 +168,10 @@ void RunReport::considerFile(const Attempt& attempt) {
   for (std::size_t hop = 0; hop <= maxInterpreterHops; ++hop) {
     const Decision decision = bound_.judge().decide(*need, subject.real);
     if (!decision.permitted() && (*need == Operation::Write || !isStartupGrant(subject.real))) {
-      refusals_.add(*need, subject.real,
-                    subject.status.kind == FileKind::Folder || attempt.kind == Kind::MakeFolder,
+      const Mount* around = mountAround(subject.real);
+      const bool folder =
+          subject.status.kind == FileKind::Folder || attempt.kind == Kind::MakeFolder;
+      refusals_.add(*need, subject.real, {folder, socket, around != nullptr && around->own},
                     attempt.program, decision);
       return;
     }
@@ -173,16 +182,16 @@ void RunReport::considerFile(const Attempt& attempt) {
   }
 }
 
-void RunReport::write(const std::vector<std::string>& command) const {
+void RunReport::write(const std::vector<std::string>& command, bool succeeded) const {
   if (!file_) {
     if (!stream_)
       writeAll(STDERR_FILENO, refusals_.summary());
-    else if (!writeAll(stream_.get(), refusals_.json(command)))
+    else if (!writeAll(stream_.get(), refusals_.json(command, succeeded)))
       failSystem("write the report");
     return;
   }
   try {
-    replaceFile(*file_, refusals_.json(command));
+    replaceFile(*file_, refusals_.json(command, succeeded));
   } catch (const Error& error) {
     throw Error(
         error.what() +

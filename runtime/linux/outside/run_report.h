@@ -19,10 +19,11 @@ public:
   void consider(const Attempt& attempt);
   void addTraffic(const std::vector<HostTraffic>& hosts);
   /// Call it when nothing is left running that could tamper with the file.
-  void write(const std::vector<std::string>& command) const;
+  void write(const std::vector<std::string>& command, bool succeeded = false) const;
 
 private:
   void considerFile(const Attempt& attempt);
+  const Mount* mountAround(const Path& path) const;
   bool staysInOwnHome(Attempt::Kind attempt, const Path& path) const;
   bool isPrivate(const Path& path) const;
   Descriptor openFolder() const;

@@ -1,11 +1,14 @@
 #include "runtime/linux/supervisor/observer.h"
 
 #include "runtime/linux/supervisor/naming.h"
+#include "runtime/linux/system/landlock.h"
 #include "runtime/linux/system/listeners.h"
 
 #include <arpa/inet.h>
 #include <cerrno>
 #include <climits>
+#include <sys/statfs.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 namespace ral {
@@ -32,6 +35,13 @@ bool worksInside(Kind kind, const std::string& path, int needs) {
     return kind != Kind::Unlink || folderIsWritable();
   const bool makes = kind == Kind::Create || kind == Kind::MakeFolder;
   return makes && errno == ENOENT && folderIsWritable();
+}
+
+/// From ABI 9, Landlock refuses a socket that is shown only for reading.
+bool isOutOfReach(const std::string& socket) {
+  struct statfs volume{};
+  return statfs(socket.c_str(), &volume) == 0 && (volume.f_flags & ST_RDONLY) != 0 &&
+         landlockAbi() >= 9;
 }
 
 } // namespace
@@ -116,7 +126,8 @@ void Observer::observeName(const Caller& caller, Kind kind, NameArgument name, i
 void Observer::observeConnection(const Caller& caller, const Call& call) const {
   if (const std::optional<std::string> socket = socketPathOf(caller, call)) {
     if (std::string path = absolute(caller, AT_FDCWD, *socket);
-        !worksInside(Kind::Write, path, F_OK) || early_.engine == Engine::Landlock)
+        !worksInside(Kind::Write, path, F_OK) || isOutOfReach(path) ||
+        early_.engine == Engine::Landlock)
       tell(caller, {Kind::Write, std::move(path)});
     return;
   }

@@ -3,6 +3,7 @@
 #include "frontend/source_file.h"
 #include "ir/base/error.h"
 #include "runtime/posix/descriptor.h"
+#include "tools/ralc/input/json_file.h"
 #include "tools/ralc/output/json.h"
 
 #include <unistd.h>
@@ -15,7 +16,9 @@ static bool fromJSON(const json::Value& value, Refusal& refusal, json::Path path
   json::ObjectMapper fields(value, path);
   if (!fields || !fields.map("operation", refusal.operation) ||
       !fields.map("path", refusal.subject) || !fields.map("cause", refusal.cause) ||
-      !fields.mapOptional("folder", refusal.folder) || !fields.mapOptional("lossy", refusal.lossy))
+      !fields.mapOptional("folder", refusal.folder) ||
+      !fields.mapOptional("lossy", refusal.lossy) ||
+      !fields.mapOptional("socket", refusal.socket) || !fields.mapOptional("own", refusal.own))
     return false;
   refusal.excluded = value.getAsObject()->getObject("exclusion") != nullptr;
   if (const json::Object* missing = value.getAsObject()->getObject("missing")) {
@@ -47,29 +50,9 @@ static bool fromJSON(const json::Value& value, RunReport& report, json::Path pat
     return false;
   }
   return fields.map("anchors", report.anchors) && fields.map("refusals", report.refusals) &&
-         fields.mapOptional("dropped", report.dropped);
+         fields.mapOptional("dropped", report.dropped) &&
+         fields.mapOptional("succeeded", report.succeeded);
 }
-
-namespace {
-
-/// The parser recurses, so a file of brackets must not reach it.
-bool nestsTooDeeply(std::string_view text) {
-  constexpr int deepest = 64;
-  int depth = 0;
-  bool quoted = false;
-  for (std::size_t index = 0; index < text.size() && depth <= deepest; ++index) {
-    const char byte = text[index];
-    if (byte == '\\')
-      ++index;
-    else if (byte == '"')
-      quoted = !quoted;
-    else if (!quoted)
-      depth += (byte == '[' || byte == '{' ? 1 : 0) - (byte == ']' || byte == '}' ? 1 : 0);
-  }
-  return depth > deepest;
-}
-
-} // namespace
 
 RunReport readReport(const std::string& path, Console& console) {
   const std::string help = "ralc run --report FILE writes one";

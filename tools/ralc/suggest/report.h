@@ -10,6 +10,8 @@ struct Refusal {
   std::string operation;
   std::string subject; ///< A real path, or a host and perhaps its port.
   bool folder = false;
+  bool socket = false;
+  bool own = false;   ///< The sandbox has a writable folder of its own there.
   bool lossy = false; ///< The path is not UTF-8, so `subject` only resembles it.
   std::string cause;
   bool excluded = false;
@@ -21,6 +23,7 @@ struct Refusal {
 struct RunReport {
   Anchors anchors;
   std::vector<Refusal> refusals;
+  bool succeeded = false;
   std::uint64_t dropped = 0; ///< Refusals that the launcher had no room for.
 };
 

@@ -3,8 +3,10 @@
 #include "ir/base/path_tree.h"
 #include "ir/policy/spelling.h"
 #include "tools/ralc/suggest/hosts.h"
+#include "tools/ralc/suggest/passing_names.h"
 #include "tools/ralc/suggest/territory.h"
 
+#include <algorithm>
 #include <map>
 
 namespace ral {
@@ -13,17 +15,43 @@ namespace {
 /// The paths to allow for one operation, each marked true if it is a folder.
 using Needs = std::map<Path, bool>;
 
-std::string obstacleTo(const Refusal& refusal, const Territory& territory) {
+struct AllNeeds {
+  Needs read, copy, write, socket, run;
+};
+
+bool isPublicKey(const Refusal& refusal) {
+  return refusal.missing == Operation::Read && !refusal.folder && refusal.subject.ends_with(".pub");
+}
+
+/// What allowing the request could break, or why it would not help the next run.
+std::string drawbackOf(const Refusal& refusal, const Path& path, bool succeeded,
+                       const Territory& territory) {
+  const bool temporary = territory.isTemporary(path);
+  const bool writes = refusal.missing == Operation::Write;
+  if (temporary && !refusal.socket && (refusal.folder || writes))
+    return "the host's would cover what the command keeps in its own /tmp";
+  const std::vector<std::string_view> names = path.components();
+  if (temporary
+          ? std::ranges::any_of(names, isOneOffName)
+          : writes && isOneOffName((refusal.socket ? path : territory.toolFolder(path)).name()))
+    return "its name is temporary, and the next run will use another";
+  if (succeeded && (temporary || refusal.own || refusal.socket))
+    return "the command succeeded without the host's, and might not with it";
+  return {};
+}
+
+std::string obstacleTo(const Refusal& refusal, bool succeeded, const Territory& territory) {
   if (refusal.excluded)
     return refusal.cause + "; no allowance overrides that";
   const std::optional<Path> path = Path::parse(refusal.subject);
   if (refusal.lossy || !path)
     return "a profile cannot spell its name";
-  if (std::string objection = territory.objection(*path); !objection.empty())
-    return objection;
+  if (std::string objection = territory.objection(*path);
+      !objection.empty() && !isPublicKey(refusal))
+    return refusal.socket ? "the service behind this socket acts with your authority" : objection;
   if (!refusal.missing || !refusal.missingInBase)
     return refusal.cause + "; an extension widens only the base";
-  return {};
+  return drawbackOf(refusal, *path, succeeded, territory);
 }
 
 /// Allowing a path shows the folders above it, which is all that walking there needs of them.
@@ -34,13 +62,25 @@ bool isOnTheWay(const Refusal& refusal, const std::set<Path>& subjects) {
          folder.contains(*deeper);
 }
 
-/// Files get temporary names and are replaced by renaming, so writing one takes its folder.
-void addNeed(Needs& needs, const Refusal& refusal, const Territory& territory) {
-  const Path path = Path() / refusal.subject;
-  if (refusal.missing == Operation::Write && !refusal.folder && territory.toolFolder(path) != path)
-    needs[path.parent()] = true;
-  else
-    needs[path] |= refusal.folder;
+void addNeed(AllNeeds& needs, const Refusal& refusal, Operation operation,
+             const Territory& territory) {
+  const Path asked = Path() / refusal.subject;
+  Path path = refusal.socket ? asked : territory.packageOf(asked, refusal.folder, operation);
+  // Files get temporary names and are replaced by renaming, so writing one takes its folder.
+  if (operation == Operation::Write && path == asked && !refusal.folder && !refusal.socket &&
+      territory.toolFolder(path) != path)
+    path = path.parent();
+  const bool folder = refusal.folder || path != asked;
+  // Merely showing the host's there would take away the writing that the command has now.
+  const bool copies = refusal.own && !refusal.socket && !territory.isTemporary(path);
+  if (operation == Operation::Run)
+    needs.run[path] |= folder;
+  if (copies && (operation != Operation::Run || folder))
+    needs.copy[path] |= folder;
+  else if (operation != Operation::Run)
+    (refusal.socket                  ? needs.socket
+     : operation == Operation::Write ? needs.write
+                                     : needs.read)[path] |= folder;
 }
 
 /// Joins the needs in each tool's folder, and what `earlier` runs needed there, into the deepest
@@ -72,11 +112,15 @@ public:
         fs_(fragment.fs ? *fragment.fs : fragment.fs.emplace()),
         exec_(fragment.exec ? *fragment.exec : fragment.exec.emplace()) {}
 
-  /// Reading comes last, since writing and running both include it.
-  void merge(const std::array<Needs, allOperations.size()>& needs) {
-    mergeInto(fs_.write, needs[static_cast<std::size_t>(Operation::Write)]);
-    mergeInto(exec_.allow, needs[static_cast<std::size_t>(Operation::Run)]);
-    mergeInto(fs_.read, needs[static_cast<std::size_t>(Operation::Read)]);
+  /// Reading comes last, since all the others include it.
+  void merge(const AllNeeds& needs) {
+    mergeInto(fs_.write, needs.write);
+    for (const auto& [socket, folder] :
+         needs.socket) // Never joined: its neighbours are services too.
+      append(fs_.write, socket, folder);
+    mergeInto(fs_.copy, needs.copy);
+    mergeInto(exec_.allow, needs.run);
+    mergeInto(fs_.read, needs.read);
     std::erase_if(fs_.read, [&](const Place& place) { return covers(readAnyway_, pathOf(place)); });
   }
 
@@ -106,7 +150,7 @@ private:
   }
   void append(std::vector<Place>& list, const Path& path, bool /*folder*/) {
     list.push_back(placeOf(path));
-    if (&list == &fs_.write)
+    if (&list != &fs_.read)
       readAnyway_[path] = true;
   }
   void append(std::vector<ExecTarget>& list, const Path& path, bool folder) {
@@ -143,11 +187,11 @@ private:
 
 Suggestion suggest(const RunReport& report, Profile fragment) {
   const Territory territory(report.anchors);
-  std::array<Needs, allOperations.size()> needs;
+  AllNeeds needs;
   std::set<Unmended> unmended;
   std::set<Path> subjects;
   for (const Refusal& refusal : report.refusals)
-    if (refusal.operation != "net" && obstacleTo(refusal, territory).empty())
+    if (refusal.operation != "net" && obstacleTo(refusal, report.succeeded, territory).empty())
       subjects.insert(Path() / refusal.subject);
   for (const Refusal& refusal : report.refusals) {
     if (refusal.operation == "net") {
@@ -158,9 +202,9 @@ Suggestion suggest(const RunReport& report, Profile fragment) {
     }
     if (isOnTheWay(refusal, subjects))
       continue;
-    std::string obstacle = obstacleTo(refusal, territory);
+    std::string obstacle = obstacleTo(refusal, report.succeeded, territory);
     if (obstacle.empty() && refusal.missing)
-      addNeed(needs[static_cast<std::size_t>(*refusal.missing)], refusal, territory);
+      addNeed(needs, refusal, *refusal.missing, territory);
     else
       unmended.insert({refusal.operation + " " + refusal.subject, std::move(obstacle)});
   }

@@ -1,6 +1,7 @@
 #include "tools/ralc/suggest/territory.h"
 
 #include "ir/base/text.h"
+#include "tools/ralc/suggest/passing_names.h"
 
 #include <algorithm>
 
@@ -19,11 +20,13 @@ constexpr std::array<Places, 5> credentials{{
      ".pgpass .my.cnf .vault-token .password-store .pki .mozilla .thunderbird "
      ".Xauthority .bash_history .zsh_history .cargo/credentials "
      ".cargo/credentials.toml .gem/credentials .m2/settings.xml "
-     ".gradle/gradle.properties .terraform.d/credentials.tfrc.json .dotnet/corefx .bundle/config"},
+     ".gradle/gradle.properties .terraform.d/credentials.tfrc.json .dotnet/corefx .bundle/config "
+     ".claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json"},
     {Anchor::XdgConfig, "gh hub glab-cli op gcloud doctl rclone sops containers/auth.json "
                         "git/credentials pypoetry/auth.toml github-copilot google-chrome chromium "
                         "BraveSoftware microsoft-edge vivaldi mozilla composer/auth.json"},
-    {Anchor::XdgData, "keyrings kwalletd python_keyring gem/credentials uv/credentials"},
+    {Anchor::XdgData,
+     "keyrings kwalletd python_keyring gem/credentials uv/credentials opencode/auth.json"},
     {Anchor::XdgCache, "huggingface/token huggingface/stored_tokens git/credential"},
     // Sockets count: the service behind one acts with its owner's authority.
     {Anchor::Root, "etc/shadow etc/shadow- etc/gshadow etc/gshadow- etc/sudoers etc/sudoers.d "
@@ -57,8 +60,8 @@ bool isSessionSocket(const Path& path) {
 } // namespace
 
 Territory::Territory(const Anchors& anchors)
-    : home_(anchors[Anchor::Home]), credentials_(pathsOf(credentials, anchors)),
-      shared_(pathsOf(sharedFolders, anchors)) {
+    : home_(anchors[Anchor::Home]), project_(anchors[Anchor::Cwd]),
+      credentials_(pathsOf(credentials, anchors)), shared_(pathsOf(sharedFolders, anchors)) {
   for (const Anchor anchor : {Anchor::Home, Anchor::Tempdir, Anchor::XdgConfig, Anchor::XdgData,
                               Anchor::XdgCache, Anchor::XdgState, Anchor::XdgBin})
     for (Path folder = anchors[anchor]; !folder.isRoot(); folder = folder.parent())
@@ -86,7 +89,34 @@ std::string Territory::objection(const Path& path) const {
   return {};
 }
 
+bool Territory::isTemporary(const Path& path) const {
+  const Path tmp = Path() / "tmp";
+  return tmp.contains(path) && !(tmp.contains(home_) && home_.contains(path)) &&
+         !project_.contains(path);
+}
+
+Path Territory::packageOf(const Path& path, bool folder, Operation operation) const {
+  Path package = toolFolder(path);
+  const std::string way = path.relativeTo(package);
+  for (const std::string_view name : split(way, '/')) {
+    const Path next = package / name;
+    const bool isFolder = folder || next != path;
+    const bool programs = operation == Operation::Run && (name == "bin" || name == "libexec");
+    if (isVersionName(name, isFolder) || (isFolder && (programs || isOneOffName(name))))
+      break;
+    const std::string_view shelf =
+        package.name().starts_with('@') ? "node_modules" : package.name();
+    const bool shelved = shelf == "node_modules" || shelf == "site-packages";
+    package = next;
+    if (shelved && !name.starts_with('@'))
+      break;
+  }
+  return package;
+}
+
 Path Territory::toolFolder(const Path& path) const {
+  if (isTemporary(path))
+    return path;
   Path outermost = path;
   for (Path folder = path.parent(); !folder.parent().isRoot(); folder = folder.parent()) {
     // Under /home, a folder is some other user's home.

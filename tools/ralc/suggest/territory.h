@@ -14,12 +14,18 @@ public:
   /// Why no allowance for `path` is ever suggested; empty if one may be.
   std::string objection(const Path& path) const;
 
+  /// Whether `path` is in the host's `/tmp`, and not in a home or a project that lies there.
+  bool isTemporary(const Path& path) const;
+
+  /// The package that `path` is one file or one version of, as far as its tool's folder reaches.
+  Path packageOf(const Path& path, bool folder, Operation operation) const;
+
   /// The outermost folder around `path` that belongs to one tool and holds no credential: the
   /// furthest that an allowance for it may be widened. `path` itself if there is none.
   Path toolFolder(const Path& path) const;
 
 private:
-  Path home_;
+  Path home_, project_;
   std::set<Path> credentials_;
   std::set<Path> shared_; ///< Folders that many tools share.
 };
