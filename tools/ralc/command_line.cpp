@@ -161,6 +161,11 @@ void declare(OptionParser& parser, SuggestOptions& options) {
   parser.operands(options.reports);
 }
 
+void declare(OptionParser& parser, ImportOptions& options) {
+  parser.value("-o,--output", "FILE", options.output, "Write the profile here");
+  parser.operands(options.files);
+}
+
 void declare(OptionParser& parser, HomeOptions& options) {
   parser.flag("--list", options.list, "Show every own home, with its size and project");
   parser.flag("--reset", options.reset, "Empty this policy's");
@@ -198,7 +203,7 @@ struct Command {
   Invocation (*parse)(OptionParser&, const std::vector<std::string>&);
 };
 
-constexpr std::array<Command, 14> commands{{
+constexpr std::array<Command, 15> commands{{
     {"run", "POLICY [OPTIONS] -- CMD... | -c STRING", "Compile a policy and run a command under it",
      parseAs<RunOptions>},
     {"build", "POLICY -o FILE | [-o DIR]", "Write an artifact, or one for each entry of ralc.toml",
@@ -209,6 +214,9 @@ constexpr std::array<Command, 14> commands{{
      "Say why a request is allowed or refused", parseAs<ExplainOptions>},
     {"suggest", "REPORT", "Print the --extend fragment that a run's refusals call for",
      parseAs<SuggestOptions>},
+    {"import", "FILE [-o OUT.ral]",
+     "Turn sandbox-runtime's, Claude Code's or Codex's settings into a base",
+     parseAs<ImportOptions>},
     {"emit", "POLICY --format F", "Print the policy or the rules generated from it",
      parseAs<EmitOptions>},
     {"audit", "POLICY", "List deputy findings, idle rules and declared limits",

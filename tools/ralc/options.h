@@ -100,6 +100,11 @@ struct SuggestOptions {
   Style style = Style::Text;
 };
 
+struct ImportOptions {
+  std::vector<std::string> files;
+  std::optional<std::string> output;
+};
+
 struct HomeOptions {
   PolicyOptions policy;
   std::optional<std::string> state;
@@ -129,6 +134,6 @@ struct Notice {
 using Invocation =
     std::variant<Notice, BuildOptions, RunOptions, CheckOptions, ExplainOptions, EmitOptions,
                  AuditOptions, DiffOptions, GoldenOptions, VerifyOptions, SuggestOptions,
-                 HomeOptions, HostOptions, DoctorOptions, InitOptions>;
+                 ImportOptions, HomeOptions, HostOptions, DoctorOptions, InitOptions>;
 
 } // namespace ral

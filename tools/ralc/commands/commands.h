@@ -16,6 +16,7 @@ Status execute(const DiffOptions& options, Console& console);
 Status execute(const GoldenOptions& options, Console& console);
 Status execute(const VerifyOptions& options, Console& console);
 Status execute(const SuggestOptions& options, Console& console);
+Status execute(const ImportOptions& options, Console& console);
 Status execute(const HomeOptions& options, Console& console);
 Status execute(const HostOptions& options, Console& console);
 Status execute(const DoctorOptions& options, Console& console);

@@ -1,0 +1,1 @@
+ral_python_tests(import)
