@@ -15,9 +15,11 @@ install_debian() {
     return
   fi
   local installed package missing=()
-  installed=$(dpkg-query -W -f '${Package}=${db:Status-Status}\n' "$@" 2>/dev/null || true)
+  # A package may stand in for others, as Node's own stands in for npm.
+  installed=$(dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' |
+    sed -n 's/^installed//p' | tr ',\n' '  ')
   for package; do
-    [[ $'\n'$installed == *$'\n'"$package=installed"* ]] || missing+=("$package")
+    [[ $installed == *" $package "* ]] || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   echo "Installing ${missing[*]}" >&2
