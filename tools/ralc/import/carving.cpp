@@ -116,8 +116,7 @@ private:
 
   void remarkOnLoss(const Allowance& allowance, const Exclusion& exclusion) {
     policy_.remark(allowance.setting,
-                   std::string(exclusion.hides ? "stays hidden" : "is read-only") + " by " +
-                       exclusion.setting);
+                   (exclusion.hides ? "stays hidden by " : "is read-only by ") + exclusion.setting);
   }
 
   static bool fitsBetween(const NamePattern& pattern, const Path& under, const Path& path) {
