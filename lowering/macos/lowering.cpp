@@ -1,6 +1,7 @@
 #include "lowering/macos/lowering.h"
 
 #include "ir/base/wire.h"
+#include "lowering/common/held_limits.h"
 #include "lowering/macos/check/evaluator.h"
 #include "lowering/macos/check/fidelity.h"
 #include "lowering/macos/emit/fixed_rules.h"
@@ -12,6 +13,8 @@ class MacosLowering : public Lowering {
 public:
   std::optional<std::string> lower(const Projection& projection, const Host& host,
                                    Diagnostics& diagnostics) const override {
+    if (!holdsLimits(projection.policy, {}, diagnostics))
+      return std::nullopt;
     if (const auto net = projection.policy.field<NetField>(); net.needsGateway()) {
       diagnostics.report(Code::MacosHostList, {},
                          projection.policy.cite(net.entries().front().origin) +

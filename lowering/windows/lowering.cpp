@@ -1,6 +1,7 @@
 #include "lowering/windows/lowering.h"
 
 #include "ir/base/wire.h"
+#include "lowering/common/held_limits.h"
 #include "lowering/windows/check/fidelity.h"
 #include "lowering/windows/check/model.h"
 #include "lowering/windows/emit/listing.h"
@@ -44,6 +45,8 @@ class WindowsLowering : public Lowering {
 public:
   std::optional<std::string> lower(const Projection& projection, const Host& host,
                                    Diagnostics& diagnostics) const override {
+    if (!holdsLimits(projection.policy, {}, diagnostics))
+      return std::nullopt;
     if (const auto net = projection.policy.field<NetField>(); net.needsGateway()) {
       diagnostics.report(
           Code::WindowsHostList, {},

@@ -4,6 +4,7 @@
 #include "ir/policy/fields/env.h"
 #include "ir/policy/fields/gpu.h"
 #include "ir/policy/fields/home.h"
+#include "ir/policy/fields/limits.h"
 #include "ir/policy/fields/net.h"
 #include "ir/policy/fields/shell.h"
 
@@ -14,7 +15,8 @@ namespace ral {
 /// The one list of the fields that are not about paths, in the order in which they are printed.
 /// docs/fields.md says how to add one.
 template <template <class...> class Use>
-using WithEveryField = Use<NetField, GpuField, HomeField, EditorField, ShellField, EnvField>;
+using WithEveryField =
+    Use<NetField, GpuField, HomeField, EditorField, ShellField, EnvField, LimitsField>;
 
 template <Field... Each>
 class FieldValues {

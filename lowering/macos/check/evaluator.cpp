@@ -180,7 +180,8 @@ HeldFields Evaluator::fields() const {
           Held<HomeField>::byLauncher(),
           Held<EditorField>::byEmbedder(),
           Held<ShellField>::byEmbedder(),
-          Held<EnvField>::byLauncher()};
+          Held<EnvField>::byLauncher(),
+          Held<LimitsField>::byLauncher()};
 }
 
 } // namespace ral::macos

@@ -84,7 +84,8 @@ public:
             Held<HomeField>::byLauncher(),
             Held<EditorField>::byEmbedder(),
             Held<ShellField>::byEmbedder(),
-            Held<EnvField>::byLauncher()};
+            Held<EnvField>::byLauncher(),
+            Held<LimitsField>::byLauncher()};
   }
 
   std::vector<Path> mentionedPaths() const override {

@@ -77,6 +77,11 @@ MaybeProfile usingSshAgent(const std::string& /*argument*/, const Machine& /*mac
   return Profile{.fs = FsField{.write = {{Anchor::Root, std::string(sshAgentPlace)}}}};
 }
 
+MaybeProfile limiting(const std::string& argument, const Machine& /*machine*/) {
+  const std::optional<LimitsField> limits = LimitsField::ofOption(argument);
+  return limits ? MaybeProfile(saying(*limits)) : std::nullopt;
+}
+
 constexpr std::string_view portAdvice = "a port is a number from 1 to 65535";
 
 constexpr OneOffOption options[] = {
@@ -94,6 +99,8 @@ constexpr OneOffOption options[] = {
      allowingPort<Endpoint::Kind::Publish>, portAdvice},
     {"--offline", "", "Exclude the whole network", goingOffline},
     {"--ssh-agent", "", "Allow the ssh agent's socket and your public keys", usingSshAgent},
+    {"--limit", "NAME=AMOUNT", "Limit the sandbox's time, memory or processes; repeatable",
+     limiting, "such as time=10m, memory=4GiB or processes=512"},
 };
 
 } // namespace
