@@ -7,6 +7,7 @@
 #include "runtime/linux/system/capabilities.h"
 #include "runtime/linux/system/landlock.h"
 #include "runtime/linux/system/seccomp.h"
+#include "runtime/options/diagnosis.h"
 #include "runtime/posix/live_file_system.h"
 
 #include <cerrno>
@@ -19,14 +20,8 @@
 namespace ral {
 namespace {
 
-struct Finding {
-  std::string name;
-  bool works = false;
-  std::string detail; ///< A failure's cause, with its fix on the following lines.
-};
-
 /// Runs a trial in a process of its own. It returns a detail, or throws an `Error`.
-Finding attempt(std::string name, const std::function<std::string()>& trial) {
+Checkup attempt(std::string name, const std::function<std::string()>& trial) {
   auto [mine, theirs] = Channel::pair();
   const pid_t child = check(fork(), "start a process");
   if (child == 0) {
@@ -97,31 +92,10 @@ std::string tryEngine(Engine engine) {
   return engine == Engine::Bwrap ? printable(findBubblewrap(bound).text()) : "";
 }
 
-std::string asText(const std::vector<Finding>& findings) {
-  std::string text;
-  for (const auto& [name, works, detail] : findings)
-    text += (works ? "ok      " : "FAILED  ") + name + (detail.empty() ? "" : ": ") + detail + '\n';
-  return text;
-}
-
-std::string asJson(const std::vector<Finding>& findings, bool usable) {
-  std::string text =
-      std::string("{\n  \"usable\": ") + (usable ? "true" : "false") + ",\n  \"checks\": [";
-  for (const auto& [name, works, detail] : findings) {
-    const std::size_t fix = std::min(detail.find("\n  "), detail.size());
-    text += "\n    {\"name\": " + jsonString(name) + ", \"ok\": " + (works ? "true" : "false") +
-            ", \"detail\": " + jsonString(detail.substr(0, fix)) +
-            ", \"fix\": " + (fix < detail.size() ? jsonString(detail.substr(fix + 3)) : "null") +
-            "},";
-  }
-  text.pop_back();
-  return text + "\n  ]\n}\n";
-}
-
 } // namespace
 
 int doctor(bool json) {
-  std::vector<Finding> findings{attempt("user namespaces", [] {
+  std::vector<Checkup> findings{attempt("user namespaces", [] {
     enterUserNamespace(0);
     return std::string();
   })};
@@ -137,7 +111,7 @@ int doctor(bool json) {
     findings.push_back(attempt("engine " + name, [&] { return tryEngine(engine); }));
     usable |= hasLandlock && findings.back().works;
   }
-  printResult(json ? asJson(findings, usable) : asText(findings));
+  printResult(diagnosisOf(findings, usable, json));
   return usable ? 0 : 1;
 }
 
