@@ -3,6 +3,7 @@
 #include "ir/base/text.h"
 #include "ir/completion/system_shell.h"
 #include "ir/policy/anchors.h"
+#include "lowering/binding/cgroup_files.h"
 #include "lowering/binding/hidden_state.h"
 #include "lowering/binding/relocation.h"
 
@@ -104,6 +105,7 @@ std::optional<Path> namedState(const LaunchOptions& options, const LaunchSite& s
 
 BoundPolicy bindPolicy(Projection projection, const LaunchOptions& options,
                        const LaunchSite& site) {
+  protectCgroups(projection);
   hideState(projection, site.files, namedState(options, site));
   return {std::move(projection), site.files, site.fold,
           ownFiles(options.artifactFd ? "" : options.artifact, site)};

@@ -1,7 +1,6 @@
 #include "lowering/linux/lowering.h"
 
 #include "ir/base/wire.h"
-#include "lowering/common/held_limits.h"
 #include "lowering/linux/check/fidelity.h"
 #include "lowering/linux/check/model.h"
 #include "lowering/linux/emit/listing.h"
@@ -48,8 +47,6 @@ class LinuxLowering final : public Lowering {
 public:
   std::optional<std::string> lower(const Projection& projection, const Host& host,
                                    Diagnostics& diagnostics) const override {
-    if (!holdsLimits(projection.policy, {}, diagnostics))
-      return std::nullopt;
     const Policy& policy = projection.policy;
     if (const auto rule = std::ranges::find_if(policy.rules, excludesOneProcess);
         rule != policy.rules.end()) {

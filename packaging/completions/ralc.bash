@@ -27,7 +27,7 @@ _ralc() {
     elif [[ $help =~ $'\n  '"$previous "([a-z][a-z0-9_|]*) ]]; then
       words=${BASH_REMATCH[1]//|/ }
     elif [[ $command == explain && $previous != -* && -n $current ]]; then
-      words='read write run net gpu verb env'
+      words='read write run net gpu verb env limit'
     fi
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")

@@ -54,8 +54,8 @@ RALRUN_API int ralrun_judge(ralrun_policy* policy, ralrun_operation operation, c
  * exclusions and bare names as the latest `ralrun_open`, `ralrun_judge` or `ralrun_explain` did. */
 RALRUN_API int ralrun_judge_resolved(ralrun_policy* policy, ralrun_operation operation,
                                      const char* path);
-/* 1 if allowed, else 0: "net" (all of it), "net HOST[:PORT]", "gpu", "env NAME", or the verb
- * "read", "write", "tui", "chdir" or "detach". */
+/* 1 if allowed, else 0: "net" (all of it), "net HOST[:PORT]", "gpu", "env NAME",
+ * "limit NAME[=AMOUNT]", or the verb "read", "write", "tui", "chdir" or "detach". */
 RALRUN_API int ralrun_allows(ralrun_policy* policy, const char* feature);
 /* What `ralc explain` would print. Release it with free(). */
 RALRUN_API char* ralrun_explain(ralrun_policy* policy, ralrun_operation operation,

@@ -76,12 +76,13 @@ std::string trySupervision() {
 }
 
 /// Starts a real sandbox that reads everything, writes nothing and is offline.
-std::string tryEngine(Engine engine) {
+std::string tryEngine(Engine engine, const LimitsField& limits = {}) {
   Projection projection{.grants = {{.rights = Grant::Read | Grant::RunDir}}};
-  projection.policy = {.restrictsFs = true,
-                       .sources = {"the doctor"},
-                       .layers = {{.limitsFs = true, .fields = Fields::of(NetField{Origin{}})}},
-                       .rules = {Rule{}}};
+  projection.policy = {
+      .restrictsFs = true,
+      .sources = {"the doctor"},
+      .layers = {{.limitsFs = true, .fields = Fields::of(NetField{Origin{}}, limits)}},
+      .rules = {Rule{}}};
   const LiveFileSystem files;
   const BoundPolicy bound(projection, files);
   const LinuxPlan plan;
@@ -105,13 +106,22 @@ int doctor(bool json) {
   const bool hasLandlock = findings.back().works; // Every base that confines needs it.
   findings.push_back(attempt("seccomp with a supervisor", trySupervision));
 
-  bool usable = false;
+  std::optional<Engine> usable;
   for (const Engine engine : {Engine::Native, Engine::Bwrap, Engine::Landlock}) {
     const std::string name(engineNames[static_cast<std::size_t>(engine)]);
     findings.push_back(attempt("engine " + name, [&] { return tryEngine(engine); }));
-    usable |= hasLandlock && findings.back().works;
+    if (!usable && hasLandlock && findings.back().works)
+      usable = engine;
   }
-  printResult(diagnosisOf(findings, usable, json));
+  if (usable)
+    for (const Resource resource : allResources)
+      findings.push_back(attempt("limit of " + std::string(nameOf(resource)), [&] {
+        LimitsField limits;
+        limits[resource] = Limit{resource == Resource::Processes ? 512U : 1U << 30U};
+        tryEngine(*usable, limits);
+        return std::string();
+      }));
+  printResult(diagnosisOf(findings, usable.has_value(), json));
   return usable ? 0 : 1;
 }
 

@@ -142,6 +142,11 @@ Breach differenceInSwitches(const Policy& policy, const Evaluator& evaluator) {
   if (policy.offline() != evaluator.offline() ||
       permits(policy, {"gpu"}) == evaluator.gpuWithheld())
     return "net or gpu";
+  for (const std::string& resource : oracle::resources)
+    for (const unsigned amount : {1, 256, 257, 512, 513, 768, 769, 1024, 1025})
+      if (const oracle::Limit use{resource, amount};
+          permits(policy, {"limit", resource + '=' + use.spelling()}) != evaluator.mayUse(use))
+        return "limit " + resource + '=' + use.spelling();
   if (policy.restrictsFs != evaluator.restrictsFs())
     return "whether fs restricts";
   return policy.restrictsExec != evaluator.restrictsExec() ? "whether exec restricts" : "";

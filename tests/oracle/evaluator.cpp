@@ -67,6 +67,7 @@ Profile pooled(Profile base, const Profile& fragment) {
     append(*base.editor, *fragment.editor);
   if (base.shell && fragment.shell)
     append(*base.shell, *fragment.shell);
+  append(base.limits, fragment.limits);
   return base;
 }
 
@@ -267,6 +268,14 @@ bool Evaluator::offline() const {
 
 bool Evaluator::gpuWithheld() const {
   return any_of(layers_, [](const Layer& layer) { return layer.profile.gpuWithheld; });
+}
+
+bool Evaluator::mayUse(const Limit& use) const {
+  for (const Layer& layer : layers_)
+    for (const Limit& limit : layer.profile.limits)
+      if (limit.resource == use.resource && limit.amount < use.amount)
+        return false;
+  return true;
 }
 
 bool Evaluator::hasVerb(const std::string& verb) const {

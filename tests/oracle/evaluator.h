@@ -55,6 +55,7 @@ public:
   bool offline() const;
   bool gpuWithheld() const;
   bool hasVerb(const std::string& verb) const;
+  bool mayUse(const Limit& use) const;
 
 private:
   struct Allowance {

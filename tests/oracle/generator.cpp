@@ -128,6 +128,17 @@ Stack Generator::stackWithPatterns() {
     add(*drawn.extension);
   for (Profile& restriction : drawn.restrictions)
     add(restriction);
+
+  const auto limit = [&](Profile& profile) {
+    for (const std::string& resource : resources)
+      if (percent(25))
+        profile.limits.push_back({resource, 256 * static_cast<unsigned>(1 + below(4))});
+  };
+  limit(drawn.base);
+  if (drawn.extension)
+    limit(*drawn.extension);
+  for (Profile& restriction : drawn.restrictions)
+    limit(restriction);
   return drawn;
 }
 

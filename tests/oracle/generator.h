@@ -18,7 +18,7 @@ public:
 
   Profile profile();
   Stack stack();
-  /// A `stack`, with `match` entries among its exclusions, and at times the project guard.
+  /// A `stack`, with `match` entries among its exclusions, and at times limits and the guard.
   Stack stackWithPatterns();
   /// The same entries, with each list reordered and some of its entries repeated.
   Stack reordered(Stack stack);

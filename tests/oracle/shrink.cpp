@@ -31,6 +31,7 @@ private:
     drop(profile.gpuWithheld);
     drop(profile.editor);
     drop(profile.shell);
+    dropEntries(profile.limits);
     drop(profile.fs);
     drop(profile.exec);
     if (auto& fs = profile.fs) {

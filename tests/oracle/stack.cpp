@@ -70,6 +70,9 @@ std::string sourceOf(const Profile& profile, const World& world) {
     fields += field("\n  editor", *profile.editor, verb);
   if (profile.shell)
     fields += field("\n  shell", *profile.shell, verb);
+  if (!profile.limits.empty())
+    fields += field("\n  limits", profile.limits,
+                    [](const Limit& limit) { return limit.resource + ": " + limit.spelling(); });
   return fields.empty() ? "return ()\n" : "return [" + fields + "\n]\n";
 }
 

@@ -29,6 +29,16 @@ using Verbs = std::vector<std::string>;
 inline const Verbs editorVerbs{"read", "write", "tui"};
 inline const Verbs shellVerbs{"chdir", "detach"};
 
+struct Limit {
+  std::string resource;
+  unsigned amount = 0; ///< In seconds, MiB or processes.
+  /// As a profile and a question write it, in the smallest of the units that people use.
+  std::string spelling() const {
+    return std::to_string(amount) + (resource == "time" ? "s" : resource == "memory" ? "MiB" : "");
+  }
+};
+inline const std::vector<std::string> resources{"time", "memory", "processes"};
+
 /// A profile as its author thinks of it.
 struct Profile {
   std::optional<Fs> fs;
@@ -37,6 +47,7 @@ struct Profile {
   bool offline = false;
   bool gpuWithheld = false;
   std::optional<Verbs> editor, shell;
+  std::vector<Limit> limits;
 };
 
 struct Stack {

@@ -210,7 +210,8 @@ constexpr std::array<Command, 15> commands{{
      parseAs<BuildOptions>},
     {"check", "POLICY", "Compile and print warnings, writing nothing", parseAs<CheckOptions>},
     {"explain",
-     "POLICY read|write|run PATH... | net [HOST[:PORT]...] | gpu | verb V... | env NAME...",
+     "POLICY read|write|run PATH... | net [HOST[:PORT]...] | gpu | verb V... | env NAME... | "
+     "limit NAME[=AMOUNT]...",
      "Say why a request is allowed or refused", parseAs<ExplainOptions>},
     {"suggest", "REPORT", "Print the --extend fragment that a run's refusals call for",
      parseAs<SuggestOptions>},

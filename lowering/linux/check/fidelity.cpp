@@ -190,6 +190,8 @@ std::vector<std::string> rawCaveats(const BoundPolicy& bound, const Layout& bwra
   std::vector<std::string> caveats;
   if (policy.restrictsExec)
     caveats.emplace_back("no `exec` rule is held: whatever can be read can be run");
+  if (policy.field<LimitsField>().confines())
+    caveats.emplace_back("no limit of time, memory or processes is held");
   for (const SupervisedName& name : bwrap.supervision.names) {
     const FileKind kind = bound.resolver().files().status(name.path).kind;
     if (name.pattern)

@@ -87,9 +87,10 @@ void stageForBubblewrap(const Layout& layout, std::span<const int> trees) {
 
 [[noreturn]] void becomeBubblewrap(const EarlySetup& early, const FinalSetup& setup,
                                    const Path& bubblewrap, bool mountsProc, const Channel& inner) {
-  closeAllExcept({inner.fd(), early.terminal, early.spawnRequests, early.recheckRequests},
-                 early.passed);
-  for (const int fd : {inner.fd(), early.terminal, early.spawnRequests, early.recheckRequests})
+  const auto inherited = {inner.fd(), early.terminal, early.spawnRequests, early.recheckRequests,
+                          early.limits.cgroup};
+  closeAllExcept(inherited, early.passed);
+  for (const int fd : inherited)
     if (fd >= 0)
       check(fcntl(fd, F_SETFD, 0), "pass a descriptor to bubblewrap");
   rlimit files{};

@@ -2,6 +2,7 @@
 
 #include "lowering/linux/plan/deny_set.h"
 #include "runtime/linux/inside/execution.h"
+#include "runtime/linux/inside/limits.h"
 #include "runtime/linux/inside/prober.h"
 #include "runtime/linux/inside/spawner.h"
 #include "runtime/linux/inside/stream_guard.h"
@@ -67,6 +68,7 @@ void loadFilters(const EarlySetup& early, std::string_view denials) {
 }
 
 Job confine(const EarlySetup& early, const Channel& gate) {
+  submitToLimits(early.limits);
   closeAllExcept({gate.fd(), early.spawnRequests}, early.passed);
   if (early.engine == Engine::Native)
     makeNamespaces(early.offline);

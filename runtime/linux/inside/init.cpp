@@ -3,6 +3,7 @@
 #include "lowering/linux/plan/landlock_planner.h"
 #include "lowering/linux/plan/likely_floor.h"
 #include "runtime/linux/inside/confined.h"
+#include "runtime/linux/inside/limits.h"
 #include "runtime/linux/inside/root_builder.h"
 #include "runtime/linux/inside/spare_programs.h"
 #include "runtime/linux/inside/staging.h"
@@ -36,14 +37,16 @@ public:
   /// The command's wait status; nothing if the launcher or the library has gone.
   std::optional<int> run() {
     release(prepare());
+    LimitWatch limits(early_.limits, command_);
     for (;;) {
       pollfd polled[] = {{supervisor_ ? supervisor_->firstCall() : -1, POLLIN, 0},
                          {gate_.fd(), POLLIN, 0},
                          {signals_.fd(), POLLIN, 0},
                          {launcher_.fd(), POLLIN, 0},
                          {rechecks_.fd(), POLLIN, 0}};
-      if (poll(polled, std::size(polled), -1) < 0 && errno != EINTR)
+      if (poll(polled, std::size(polled), limits.patience()) < 0 && errno != EINTR)
         failSystem("wait for the command");
+      limits.look();
       if (polled[0].revents != 0)
         supervisor_->start((polled[0].revents & POLLIN) != 0);
       if (polled[1].revents != 0)
@@ -54,8 +57,8 @@ public:
         return std::nullopt;
       if (polled[4].revents != 0 && !answerRecheck())
         return std::nullopt;
-      if (status_ && !gate_)
-        return status_;
+      if (limits.expired() ? limits.graceIsOver() : status_ && !gate_)
+        return conclude(limits);
     }
   }
 
@@ -187,8 +190,8 @@ private:
     releaseStreams({STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, launcher_.fd());
     for (const int fd : early_.passed)
       close(fd);
-    if (early_.spawnRequests >= 0)
-      close(early_.spawnRequests);
+    for (const int fd : {early_.spawnRequests, early_.limits.cgroup})
+      Descriptor(fd).close();
   }
 
   template <class Value>
@@ -213,6 +216,17 @@ private:
       return;
     const Descriptor process(check(syscall(SYS_pidfd_open, command_, 0), "go offline"));
     check(setns(process.get(), CLONE_NEWNET), "go offline");
+  }
+
+  int conclude(const LimitWatch& limits) {
+    if (!status_)
+      kill(command_, SIGKILL);
+    if (gate_)
+      confirmStart();
+    const int status = status_.value_or(SIGKILL);
+    if (const std::optional<Resource> resource = limits.reached(status))
+      launcher_.send(Message{Kind::Reached, static_cast<std::int32_t>(*resource)});
+    return status;
   }
 
   /// The gate closes on `exec`.
@@ -321,7 +335,7 @@ void runInit(const EarlySetup& early, const Channel& launcher, Inheritance inher
   };
   try {
     closeAllExcept({launcher.fd(), inheritance.hostProc.get(), early.terminal, early.spawnRequests,
-                    early.recheckRequests},
+                    early.recheckRequests, early.limits.cgroup},
                    early.passed);
 
     init.emplace(early, launcher, std::move(inheritance));

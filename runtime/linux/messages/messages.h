@@ -2,6 +2,7 @@
 
 #include "ir/base/error.h"
 #include "lowering/linux/plan/layout.h"
+#include "runtime/linux/messages/limit_orders.h"
 #include "runtime/linux/system/sandbox_network.h"
 #include "runtime/linux/system/signals.h"
 
@@ -32,6 +33,7 @@ struct EarlySetup {
   std::optional<NetworkNeeds> network; ///< Where a gateway serves the offline sandbox.
   bool restrictsFs = false;
   SignalState signals;
+  LimitOrders limits;
 
   /// The command's descriptors besides the standard three, under the caller's numbers.
   std::vector<std::int32_t> passed;
@@ -90,6 +92,7 @@ struct Message {
     CatchUp, ///< Comes with the library's channel, on which a `CaughtUp` is due. `value`: the
              ///< engine.
     Network, ///< Comes with `value` of the gateway's sockets.
+    Reached, ///< The limit of the `Resource` `value`.
     Exited,  ///< With the wait status `value`.
     Observed ///< `text` is an `Attempt`.
   };
@@ -164,7 +167,7 @@ void transfer(Wire& wire, EarlySetup& early) {
   wire.bounded(early.engine, Engine::Landlock);
   wire(early.confines, early.offline, early.network, early.restrictsFs, early.signals.blocked,
        early.signals.ignoresChildren, early.signals.asksForTerminal, early.passed, early.terminal,
-       early.spawnRequests, early.recheckRequests);
+       early.spawnRequests, early.recheckRequests, early.limits);
 }
 
 template <class Wire>

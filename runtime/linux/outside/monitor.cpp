@@ -112,6 +112,8 @@ int Monitor::awaitExit(GatewayProcess* gateway) {
     const std::optional<Message> message = polled[0].revents != 0 ? receive() : std::nullopt;
     if (message && message->kind == Kind::Stopped)
       stopWithCommand(message->value);
+    if (message && message->kind == Kind::Reached)
+      reached_ = static_cast<Resource>(message->value);
     if (message && message->kind == Kind::Exited) {
       if (mayLeaveIt)
         running_.child = -1;

@@ -23,6 +23,8 @@ public:
   void start(const FinalSetup& setup, std::span<const int> descriptors, Listener listener);
   /// The command's wait status, once everything in the sandbox has ended. `gateway` may be null.
   int awaitExit(GatewayProcess* gateway);
+  /// The limit that the first process saw the command reach.
+  std::optional<Resource> reached() const { return reached_; }
 
 private:
   /// Nothing for a message that needs no more attention.
@@ -40,6 +42,7 @@ private:
   std::optional<Follower> follower_;
   Channel allowanceRequests_;
   Descriptor caller_; ///< The library's caller, whose forked children may keep its channels open.
+  std::optional<Resource> reached_;
   bool stopping_ = false; ///< The command is stopped, and the next `SIGCONT` resumes it.
 };
 

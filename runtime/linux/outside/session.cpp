@@ -73,6 +73,7 @@ Session::Session(const Projection& projection, const LinuxPlan& plan, Engine eng
              .recheckRequests = recheckRequests} {
   early_.terminal = terminal_.fd();
   early_.signals.asksForTerminal = terminal_.mustBeAskedFor();
+  early_.limits = limiter_.arrange(projection.policy, choice_, spawnRequests >= 0);
   disownSystemSettings(projection);
   if (choice_ != Engine::Auto && choice_ != Engine::Native)
     return;
@@ -92,7 +93,7 @@ void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, Ru
   request_ = std::move(request);
   request_.aliases = aliasesOf(bound);
   if (!bound.judge().decide(Operation::Read, Path() / "sys/fs/cgroup").supported())
-    request_.extras = ownCgroups();
+    request_.extras = limiter_.cgroupMounts();
   if (const std::optional<Mount> terminal = console(bound))
     request_.extras.push_back(*terminal);
   std::ranges::move(ownAccount(bound), std::back_inserter(request_.extras));
@@ -247,7 +248,7 @@ int Session::wait() {
       report_->addTraffic(traffic);
   if (home_)
     home_->leave();
-  return status;
+  return limiter_.conclude(bound_->policy(), status, monitor_->reached());
 }
 
 } // namespace ral

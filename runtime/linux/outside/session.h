@@ -2,6 +2,7 @@
 
 #include "runtime/linux/outside/environment.h"
 #include "runtime/linux/outside/home/own_home.h"
+#include "runtime/linux/outside/limiter.h"
 #include "runtime/linux/outside/monitor.h"
 #include "runtime/linux/outside/run_report.h"
 
@@ -40,6 +41,7 @@ private:
   LayoutRequest request_;
   RunReport* report_ = nullptr;
   Terminal terminal_;
+  Limiter limiter_;
   std::optional<ScratchFolder> scratch_;
   std::optional<OwnHome> home_;
   std::optional<GatewayProcess> gateway_;
