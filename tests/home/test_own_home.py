@@ -27,7 +27,8 @@ class EveryEngine(OwnHomeTest):
         self.policy(home="`fresh")
         for _ in range(2):
             self.sh('test -d ~/.local/share; mkdir ~/made ~/.config/made "$TMPDIR/made"; cat ~/.gitconfig')
-        self.assertFalse((self.home / ".local").exists())
+        self.assertEqual(os.listdir(self.home / ".local"), ["state"])
+        self.assertEqual(os.listdir(self.home / ".local/state/ralc"), ["written"])
 
     def test_runs_from_home_only_as_from_scratch(self):
         script = "cp /bin/true ~/t; ~/t"

@@ -216,12 +216,11 @@ TEST_CASE("scratch is a host folder only when one is named, or off Linux") {
 
 TEST_CASE("the first absolute variable decides a selector, else every default that exists") {
   HostDescription host = laptop();
-  for (const char* folder :
-       {"/home/me/go/bin", "/usr/local/go", "/a/bin", "/b/bin", "/usr/lib/llvm-19"})
+  for (const char* folder : {"/home/me/go/bin", "/usr/local/go", "/a/bin", "/b/bin"})
     host.folders.push_back(at(folder));
-  const std::string profile = running("`dir `go, `dir `system");
+  const std::string profile = running("`dir `go");
   CHECK(Compiled(profile, host).runs("/home/me/go/bin/x"));
-  CHECK(Compiled(profile, host).runs("/usr/lib/llvm-19/bin/clang"));
+  CHECK(Compiled(running("`dir `system"), host).runs("/usr/lib/llvm-19/bin/clang"));
   CHECK_FALSE(Compiled(profile, host).runs("/usr/lib/golang/x"));
 
   host.variables["GOBIN"] = "relative";
@@ -244,8 +243,17 @@ TEST_CASE("a variable that reaches home is an error that names it") {
 
 TEST_CASE("reasonable names every selector") {
   const Profile base = profileOf("reasonable");
-  for (const std::string_view name : selectorNames())
-    CHECK(std::ranges::count(base.exec.value_or(ExecField{}).allow, name, &ExecTarget::name) == 1);
+  const FsField fs = base.fs.value_or(FsField{});
+  for (const std::string_view name : selectorNames()) {
+    CAPTURE(name);
+    if (selectsUserFiles(name))
+      CHECK(std::ranges::count(fs.read, name, &Place::selector) +
+                std::ranges::count(fs.copy, name, &Place::selector) ==
+            1);
+    else
+      CHECK(std::ranges::count(base.exec.value_or(ExecField{}).allow, name, &ExecTarget::name) ==
+            1);
+  }
 }
 
 TEST_CASE("where sh is bash, only a built-in base drops that veto") {
@@ -265,15 +273,14 @@ TEST_CASE("the floor is read, holds no secret, and shows each hop of a link") {
   host.links[at("/etc/resolv.conf")] = "/run/hop";
   host.links[at("/run/hop")] = "dns/resolv.conf";
   host.files.push_back(at("/run/dns/resolv.conf"));
-  host.folders = {at("/etc/java-17"), at("/etc/python3\xff"), at("/home/me/brew"),
-                  at("/nix/store")};
+  host.folders = {at("/etc/java-17"), at("/home/me/brew"), at("/nix/store")};
   host.variables["HOMEBREW_PREFIX"] = "/home/me/brew";
   const Compiled stack(running(""), host);
   for (const char* path : {"/etc/passwd", "/etc/java-17/x", "/run/dns/resolv.conf", "/nix/store/x"})
     CHECK((stack.reads(path) && !stack.writes(path) && !stack.runs(path)));
-  for (const char* path : {"/etc/shadow", "/etc/python3\xff", "/run/dns/x", "/home/me/brew/x"})
+  for (const char* path : {"/etc/shadow", "/etc/ssl/private/key", "/run/dns/x", "/home/me/brew/x"})
     CHECK_FALSE(stack.reads(path));
-  for (const char* link : {"/bin", "/etc/resolv.conf", "/run/hop"})
+  for (const char* link : {"/bin", "/run/hop"}) // The first hop is shown with the rest of /etc.
     CHECK(stack.showsLink(link));
 
   host.links[at("/opt/local")] = "/etc";

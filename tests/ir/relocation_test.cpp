@@ -111,25 +111,27 @@ TEST_CASE("reasonable from a runner launches on a laptop, whose variables add no
   host.folders = {at("/private/bin"), at("/etc/java-21")};
   const Projection moved = launched(built(stackOf({"reasonable"}), builder), host);
 
-  for (const char* path : {"/work/app/f", "/work/app/.git/HEAD", "/home/me/.cache/f"})
+  for (const char* path : {"/work/app/f", "/work/app/.git/HEAD"})
     CHECK(permits(moved, Operation::Write, path));
+  for (const char* path : {"/home/me/.gitconfig", "/home/me/.cargo/registry/x"})
+    CHECK((permits(moved, Operation::Read, path) && !permits(moved, Operation::Write, path)));
   for (const char* path : {"/usr/bin/git", "/home/me/.cargo/bin/cargo", "/home/me/tools/x"})
     CHECK(permits(moved, Operation::Run, path));
   CHECK(permits(moved, Operation::Read, "/etc/java-21/x"));
   for (const char* path : {"/private/bin/x", "/home/runner/work/app/f", "/home/me/ci-cache/f",
-                           "/opt/ci-cargo/bin/x", "/ci-scratch/f", "/etc/ssl/certs/x",
+                           "/opt/ci-cargo/bin/x", "/ci-scratch/f", "/home/me/.cache/f",
                            "/home/me/.config/gh/hosts", "/home/me/.cache/etc/gh/hosts"})
     CHECK_FALSE(permits(moved, Operation::Read, path));
 }
 
 TEST_CASE("an allowance with a link beneath its anchor is skipped, but the anchor may be a link") {
   HostDescription host = laptop();
-  host.links[at("/work/app/out")] = "/etc";
+  host.links[at("/work/app/out")] = "/private";
   host.links[at("/home/me")] = "/disk/me";
   const Projection moved =
       launched(built(stackOf({"[fs: [write: [`cwd out/x, `cwd absent, `home notes]]]"})), host);
   CHECK(rightsAt(moved, at("/work/app/out/x")) == Grant::RunDir + Grant::RunFile);
-  CHECK_FALSE(permits(moved, Operation::Read, "/etc/x"));
+  CHECK_FALSE(permits(moved, Operation::Read, "/private/x"));
   CHECK(permits(moved, Operation::Write, "/work/app/absent"));
   CHECK(permits(moved, Operation::Write, "/disk/me/notes"));
 }

@@ -159,18 +159,22 @@ class Floor(SandboxTest):
                 self.assertFails(EXCLUDED, box.call, "faccessat", AT_FDCWD, path, os.W_OK)
 
     def test_the_floor_leaves_out_the_hosts_secrets(self):
-        secrets = ["shadow", "shadow-", "gshadow", "sudoers", "sudoers.d/admins", "krb5.keytab",
-                   "ssh/ssh_host_ed25519_key", "ssl/private/server.key", "security/opasswd",
-                   "pki/tls/private/server.key", "apt/auth.conf"]
-        public = ["passwd", "hosts", "gitconfig", "ssl/certs/ca-certificates.crt"]
-        for name in secrets + public:
-            self.write(self.root / "etc" / name, "stand-in")
+        private = {"shadow-": 0o640, "sudoers": 0o440, "krb5.keytab": 0o600,
+                   "ssh/ssh_host_ed25519_key": 0o600, "security/opasswd": 0o600}
+        # Hidden although their own modes let anyone read them.
+        known = ["shadow", "gshadow", "sudoers.d/admins", "ssl/private/server.key",
+                 "pki/tls/private/server.key", "apt/auth.conf"]
+        public = ["passwd", "hosts", "gitconfig", "ssl/certs/ca-certificates.crt", "ssh/ssh_config"]
+        for name in [*private, *known, *public]:
+            self.write(self.root / "etc" / name, "name = stand-in", private.get(name, 0o644))
+        (self.root / "etc/sudoers.d").chmod(0o750)
+        self.write(self.root / "etc/npmrc", "_authToken = stand-in")
         key = self.write(self.home / ".ssh/id_ed25519", "stand-in")
         self.binds = [(self.root / "etc", "/etc")]
         with self.sandbox() as box:
             for name in public:
-                self.assertEqual(box.read(f"/etc/{name}"), "stand-in")
-            for name in secrets:
+                self.assertEqual(box.read(f"/etc/{name}"), "name = stand-in")
+            for name in [*private, *known, "npmrc"]:
                 self.assertFails(UNSEEN, box.read, f"/etc/{name}")
             self.assertFails(UNSEEN, box.read, key)
 

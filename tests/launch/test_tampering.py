@@ -59,14 +59,14 @@ class Tampering(SandboxTest):
             "  os.waitpid(os.posix_spawn(f'p{n}', ['p'], {}), 0)\n"))
         self.shell("python3 write.py")
 
-    def test_one_of_many_exclusions_is_masked_again(self):
+    def test_one_of_many_exclusions_stays_hidden_when_the_host_replaces_it(self):
         names = [self.write(f"secret{number}").name for number in range(100)]
         self.build(deny=names)
-        script = "touch other; echo ready; read go; sleep 0.5; cat secret77"
+        script = "touch other; echo ready; read go; cat secret77"
         with subprocess.Popen([self.launcher, "--engine", self.engine, self.artifact, "--", "sh", "-c", script],
                               cwd=self.project, env=self.env, text=True, stdin=subprocess.PIPE,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
             self.assertEqual(process.stdout.readline(), "ready\n")
             os.replace(self.write("draft", "leaked"), self.project / "secret77")
             output = process.communicate("go\n", timeout=60)[0]
-        self.assertIn("Permission denied" if self.engine == "native" else "cannot mask it again", output)
+        self.assertIn("secret77: Permission denied", output)

@@ -213,10 +213,6 @@ class Sharing(LibraryTest):
         sandbox = self.warm(deny=[".env"])
         for attempt in range(20):
             os.replace(self.write("draft", f"secret {attempt}"), ".env")
-            if self.engine == "bwrap":
-                with self.assertRaisesRegex(Error, "cannot mask it again"):
-                    sandbox.spawn(["cat", ".env"])
-                return
             self.assertIn("Permission denied", self.output(sandbox, "cat", ".env", status=1))
 
     def test_an_exclusion_that_leads_elsewhere_is_refused(self):
@@ -262,8 +258,5 @@ class Sharing(LibraryTest):
     def test_an_allowance_that_the_host_makes(self):
         sandbox = self.warm(read=["."], write=["build"])
         os.mkdir("build")
-        if self.engine == "bwrap":
-            self.refused(125, "build has changed", sandbox.spawn, ["true"])
-            return
         self.shell(sandbox, "touch build/made")
         self.assertTrue(os.path.exists("build/made"))

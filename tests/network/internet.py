@@ -183,7 +183,7 @@ class NetworkTest(SandboxTest):
         self.net(f"allow: [{entries}], {more}", read)
 
     def net(self, record, read=()):
-        self.build(read=[self.internet.certificate, *read], run=None, more=f"net: [{record}]")
+        self.build(read=[self.internet.certificate, self.probe, *read], run=None, more=f"net: [{record}]")
 
     def reported(self, *command, **options):
         return self.launch(*command, options=["--report", self.report], **options)

@@ -37,7 +37,8 @@ class Clients(NetworkTest):
         super().setUp()
         for name in ("SSL_CERT_FILE", "GIT_SSL_CAINFO", "NODE_EXTRA_CA_CERTS", "PIP_CERT"):
             self.env[name] = str(self.internet.certificate)
-        self.env["HOME"] = str(self.project)
+        self.env["HOME"] = str(self.project / "home")  # Where the clients may write.
+        (self.project / "home").mkdir()
         self.allow("`host allowed.test:*")
 
     def check(self, *command, prints="hello", complains):
