@@ -22,9 +22,14 @@ class AppArmor(ProgramTest):
 
     def test_every_program_that_it_starts_loses_namespaces_and_capabilities(self):
         profiles = dict(re.findall(r"^profile (\w+)(.*?)^}", PROFILE, re.M | re.S))
-        for body in profiles.values():
-            self.assertNotIn("unconfined", body)
-            self.assertRegex("".join(re.findall(r"^ +/.*x\b.*", body, re.M)),
-                             r"^ +/\*\* pix -> \S*&ralrun_command,$")
+        self.assertNotIn("unconfined", "".join(profiles.values()))
+        runs = {name: re.findall(r"^ +(/.*x\b.*),", body, re.M) for name, body in profiles.items()}
+        self.assertEqual(runs, {
+            "ralrun": ["/** pix -> &ralrun//&ralrun_command",
+                       "/usr/{,local/}bin/ralrun-gateway pix -> &ralrun//&ralrun_gateway"],
+            "ralrun_gateway": [],
+            "ralrun_command": ["/** pix -> &ralrun_command"]})
+        self.assertIn("deny userns,", profiles["ralrun_gateway"])
+        self.assertNotRegex(profiles["ralrun_gateway"], r"mount|capability,")
         self.assertIn("deny userns,", profiles["ralrun_command"])
         self.assertIn("deny capability,", profiles["ralrun_command"])
