@@ -18,6 +18,7 @@ SPARED = {"close", "exit", "exit_group", "getegid", "geteuid", "getgid", "getpgr
           "set_tid_address"}
 # With these the launcher's processes wait for one another, even as the command, fully confined, starts.
 NEWS = {"poll", "wait4", "waitid", "recvmsg", "recvfrom", "sendmsg"}
+EXECVE = "59"
 
 
 def call_names():
@@ -27,6 +28,22 @@ def call_names():
 
 @unittest.skipUnless(platform.machine() == "x86_64", "the probe injects faults only on x86-64")
 class Sweep(WholePolicyTest):
+    executions = None  # In a launch with no fault. The last is the command's own.
+    carries_news = False
+
+    def was_executing(self):
+        """Whether the fault hit the command's own `execve`, or the supervisor as it answered that."""
+        before, injected, _ = (self.root / "calls").read_text().partition("injected")
+        return injected and before.split().count(EXECVE) == self.executions
+
+    @property
+    def refusals(self):
+        return (125, 126) if self.was_executing() else (125,)
+
+    @property
+    def may_stop_midway(self):
+        return self.carries_news or self.was_executing()
+
     def attempt_with_fault(self, number, nth):
         log = self.root / "calls"
         reason = self.attempt(self.probe, "fault", log, self.launcher, number, str(nth),
@@ -40,12 +57,11 @@ class Sweep(WholePolicyTest):
         reason, calls = self.attempt_with_fault("0", 0)
         self.assertIsNone(reason)
         calls.remove("started")
+        self.executions = calls.count(EXECVE)
         names, refusals, injected = call_names(), collections.Counter(), 0
         for number, count in collections.Counter(calls).items():
             name = names.get(number, number)
-            # The last execve is the command's own.
-            self.refusals = (125, 126) if name.startswith("execve") else (125,)
-            self.may_stop_midway = name in NEWS
+            self.carries_news = name in NEWS
             first = 1 if thorough or name in NEWS else count
             for nth in () if name in SPARED else range(first, count + 1):
                 with self.subTest(call=name, nth=nth):

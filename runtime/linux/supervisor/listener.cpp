@@ -82,8 +82,10 @@ void Listener::reply(const Notice& notice, Answer answer) const {
     // Before the caller resumes: this copy would keep its lock held, or its program from running.
     answer.file.close();
   }
-  // This fails only if the caller has gone.
-  ioctl(fd(), SECCOMP_IOCTL_NOTIF_SEND, &response);
+  // Unless it has gone, a caller that gets no answer waits for ever.
+  while (ioctl(fd(), SECCOMP_IOCTL_NOTIF_SEND, &response) != 0 && errno != ENOENT)
+    if (errno != EINTR)
+      failSystem("supervise the command");
 }
 
 } // namespace ral
