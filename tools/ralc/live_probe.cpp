@@ -2,8 +2,11 @@
 
 #include "ir/analysis/classes.h"
 #include "ir/base/error.h"
+#include "ir/policy/anchors.h"
+#include "lowering/binding/own_home.h"
 #include "tools/ralc/launcher.h"
 
+#include <algorithm>
 #include <set>
 #include <unistd.h>
 
@@ -43,15 +46,46 @@ std::set<Path> samplesFor(const BoundPolicy& bound) {
   return samples;
 }
 
+/// Where the sandbox has files of its own under the host's names, which say nothing of the host's.
+class OwnFiles {
+public:
+  explicit OwnFiles(const BoundPolicy& bound)
+      : judge_(bound.judge()), copies_(copiedPlaces(bound)), seeds_(seedsOf(bound)) {
+    const Anchors& anchors = bound.policy().anchors;
+    if (homeKindOf(bound.policy()) == HomeField::Kind::Host)
+      return;
+    folders_.push_back(anchors[Anchor::Home]);
+    for (const XdgFolder& folder : xdgFolders)
+      folders_.push_back(anchors[folder.anchor]);
+    std::erase(folders_, Path());
+  }
+
+  bool answer(Operation operation, const Path& path, FileKind kind) const {
+    const auto holds = [&](const Path& place) { return place.contains(path); };
+    if (operation != Operation::Write)
+      return std::ranges::count(seeds_, path, &Seed::at) > 0 && !judge_.permits(operation, path);
+    if (std::ranges::count(seeds_, path, &Seed::at) > 0)
+      return true;
+    if (std::ranges::any_of(copies_, holds))
+      return !judge_.permits(Operation::Write, path);
+    return kind == FileKind::Folder && std::ranges::any_of(folders_, holds) &&
+           !judge_.decide(Operation::Read, path).supported();
+  }
+
+private:
+  const Judge& judge_;
+  std::vector<Path> folders_{Path() / "tmp"};
+  std::vector<Path> copies_;
+  std::vector<Seed> seeds_;
+};
+
 /// Folders are only written: those on the way to an allowance can be listed, as empty stand-ins.
-/// Under /tmp such stand-ins are the sandbox's own to write, too.
-bool isTelling(Operation operation, const Path& path, const BoundPolicy& bound) {
+bool isTelling(Operation operation, const Path& path, const BoundPolicy& bound,
+               const OwnFiles& own) {
   constexpr std::array modes{R_OK, W_OK, X_OK};
   const FileKind kind = bound.resolver().files().status(path).kind;
-  const bool standIn =
-      (Path() / "tmp").contains(path) && !bound.judge().decide(Operation::Read, path).supported();
-  return (kind == FileKind::File ||
-          (kind == FileKind::Folder && operation == Operation::Write && !standIn)) &&
+  return (kind == FileKind::File || (kind == FileKind::Folder && operation == Operation::Write)) &&
+         !own.answer(operation, path, kind) &&
          access(path.c_str(), modes[static_cast<std::size_t>(operation)]) == 0;
 }
 
@@ -61,9 +95,10 @@ std::vector<Observation> probeKernel(const BoundPolicy& bound,
                                      std::vector<std::string> launchArguments) {
   std::vector<Observation> asked;
   std::string requests;
+  const OwnFiles own(bound);
   for (const Path& path : samplesFor(bound)) {
     for (const Operation operation : allOperations) {
-      if (!isTelling(operation, path, bound))
+      if (!isTelling(operation, path, bound, own))
         continue;
       asked.push_back({operation, path});
       requests.append(nameOf(operation)).append(" ").append(path.text()) += '\0';
