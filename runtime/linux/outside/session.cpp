@@ -97,16 +97,19 @@ void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, Ru
   if (const std::optional<Mount> terminal = console(bound))
     request_.extras.push_back(*terminal);
   std::ranges::move(ownAccount(bound), std::back_inserter(request_.extras));
-  markWrittenPlaces(bound);
 
   const Policy& policy = bound.policy();
-  // A name that is absent could only be held by trapping every open.
-  for (const Path& folder : hiddenState(policy))
-    if (makeFolders(folder))
-      request_.steady.push_back(folder);
+  const bool leavesTraces = final_.job.task != Task::Probe;
+  if (leavesTraces) {
+    markWrittenPlaces(bound);
+    // A name that is absent could only be held by trapping every open.
+    for (const Path& folder : hiddenState(policy))
+      if (makeFolders(folder))
+        request_.steady.push_back(folder);
+  }
   if (request_.state || homeKindOf(policy) != HomeField::Kind::Host ||
       std::ranges::any_of(policy.rules, &Rule::copy))
-    home_.emplace(bound, std::exchange(request_.state, {}), request_);
+    home_.emplace(bound, std::exchange(request_.state, {}), leavesTraces, request_);
 
   if (early_.network && choice_ != Engine::Landlock)
     gateway_.emplace(policy.field<NetField>());

@@ -74,8 +74,10 @@ std::vector<OwnPoint> decoded(std::string_view bytes) {
 
 } // namespace
 
-OwnHome::OwnHome(const BoundPolicy& bound, const std::optional<Path>& named, LayoutRequest& request)
-    : bound_(bound), isNamed_(named), state_(openOwnHome(bound.policy(), bound.resolver(), named)) {
+OwnHome::OwnHome(const BoundPolicy& bound, const std::optional<Path>& named, bool keeps,
+                 LayoutRequest& request)
+    : bound_(bound), isNamed_(named),
+      state_(keeps ? openOwnHome(bound.policy(), bound.resolver(), named) : std::nullopt) {
   if (homeKindOf(bound.policy()) != HomeField::Kind::Host)
     request.listedHome = homeInUserDatabase();
   if (state_) {

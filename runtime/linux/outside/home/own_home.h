@@ -10,7 +10,9 @@ namespace ral {
 class OwnHome {
 public:
   /// `named` is what `--state` gave. Other launches of the folder wait from here to `finishSetUp`.
-  OwnHome(const BoundPolicy& bound, const std::optional<Path>& named, LayoutRequest& request);
+  /// Unless `keeps`, the home is fresh.
+  OwnHome(const BoundPolicy& bound, const std::optional<Path>& named, bool keeps,
+          LayoutRequest& request);
 
   /// Makes what `layout` needs in the state folder, and the mounts to stage. False if this machine
   /// cannot give all of it: `request` then says so, for another layout.
