@@ -171,6 +171,8 @@ def enter():
 
 
 class NetworkTest(SandboxTest):
+    other_fields = ""
+
     def setUp(self):
         self.internet = enter()
         super().setUp()
@@ -183,7 +185,8 @@ class NetworkTest(SandboxTest):
         self.net(f"allow: [{entries}], {more}", read)
 
     def net(self, record, read=()):
-        self.build(read=[self.internet.certificate, self.probe, *read], run=None, more=f"net: [{record}]")
+        self.build(read=[self.internet.certificate, self.probe, *read], run=None,
+                   more=", ".join(filter(None, [f"net: [{record}]", self.other_fields])))
 
     def reported(self, *command, **options):
         return self.launch(*command, options=["--report", self.report], **options)

@@ -32,13 +32,12 @@ asyncio.run(main())"""
 
 class Clients(NetworkTest):
     user = USERS[-1]
+    other_fields = "home: `fresh"
 
     def setUp(self):
         super().setUp()
         for name in ("SSL_CERT_FILE", "GIT_SSL_CAINFO", "NODE_EXTRA_CA_CERTS", "PIP_CERT"):
             self.env[name] = str(self.internet.certificate)
-        self.env["HOME"] = str(self.project / "home")  # Where the clients may write.
-        (self.project / "home").mkdir()
         self.allow("`host allowed.test:*")
 
     def check(self, *command, prints="hello", complains):

@@ -238,7 +238,7 @@ class Promises(NetworkTest):
             self.env["https_proxy"] = url
             result = self.launch("curl", "-s", "-m", "20", "https://allowed.test", status=None,
                                  options=["--report", "-"])
-            self.assertIn(result.returncode, (UNKNOWN, REFUSED))
+            self.assertEqual(result.returncode, REFUSED)
             self.assertIn("proxy", result.stderr)
             self.assertNotIn("s3cret", result.stderr)
         self.assertEqual(self.internet.requests, [])

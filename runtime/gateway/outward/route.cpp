@@ -39,6 +39,8 @@ Outcome Route::refuse(const std::string& why) const {
 std::optional<Outcome> Route::judge() {
   if (!gateway_.rules.allows(destination_))
     return refuse({});
+  if (proxy_ && !proxy_->fault.empty())
+    return refuse(proxy_->fault);
   if (destination_.isNamed()) {
     lookup_ = gateway_.resolver.lookUp(destination_.name, connection_.id());
     deadline_ = Clock::now() + patienceWithResolver;

@@ -1,11 +1,12 @@
 #include "runtime/gateway/outward/upstream.h"
 
-#include "ir/base/error.h"
 #include "ir/base/text.h"
 #include "runtime/gateway/protocols/http.h"
+#include "runtime/posix/descriptor.h"
 
 #include <algorithm>
 #include <cstdlib>
+#include <unistd.h>
 
 namespace ral::gateway {
 namespace {
@@ -41,9 +42,14 @@ std::optional<UpstreamProxy> proxyIn(const char* lower, const char* upper) {
       endpointOf(authority.host, authority.port.value_or(proxy.socks ? socksPort : httpPort));
   const bool fits =
       std::max(proxy.user.value_or("").size(), proxy.password.size()) <= longestSocksField;
-  if (!server || (proxy.socks ? !fits : scheme != "http" && scheme != "HTTP"))
-    throw Error(std::string("cannot use the proxy in ") + lower + " or " + upper +
-                "\n  write it as http://[USER:PASSWORD@]HOST:PORT, or the same with socks5://");
+  if (!server || (proxy.socks ? !fits : scheme != "http" && scheme != "HTTP")) {
+    // With no gateway at all, each look-up inside would wait until it timed out.
+    proxy.fault = std::string("cannot use the proxy in ") + lower + " or " + upper;
+    writeAll(STDERR_FILENO,
+             "ralrun-gateway: " + proxy.fault +
+                 "\n  write it as http://[USER:PASSWORD@]HOST:PORT, or the same with socks5://\n");
+    return proxy;
+  }
   proxy.server = *server;
   return proxy;
 }

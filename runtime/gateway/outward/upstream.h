@@ -12,12 +12,13 @@ struct UpstreamProxy {
   Endpoint server;
   std::optional<std::string> user;
   std::string password;
+  std::string fault; ///< Why it cannot be used, with no password in it. Empty if it can.
 };
 
 /// Reads `https_proxy`, `http_proxy`, `all_proxy` and `no_proxy`, in either case.
 class UpstreamProxies {
 public:
-  /// Throws an `Error`, which has no password in it, for a proxy that cannot be used.
+  /// Tells standard error of a proxy that cannot be used.
   UpstreamProxies();
 
   /// Null where `destination` is reached directly.
