@@ -82,6 +82,30 @@ TEST_CASE("they_agree_on_a_tree_beneath_tmp") {
   checkRandomStacks("/tmp", chosen);
 }
 
+TEST_CASE("they_agree_on_a_link_that_an_earlier_launch_could_have_made") {
+  Testbed testbed("/var/tmp");
+  const std::string top = testbed.scene().top;
+  const Program fig{Program::Shape::Name, "fig"};
+  const auto runsFig = [&](std::vector<Program> allowed) {
+    const Stack stack{.base = {.fs = Fs{}, .exec = Exec{.allow = std::move(allowed)}}};
+    Tally tally;
+    CHECK(disagreementsOn(testbed, stack, true, tally) == Words{});
+    return Evaluator(stack, testbed.scene().world).permits(Action::Run, top + "/bin/fig");
+  };
+  CHECK(runsFig({fig}));
+  testbed.launchWriter();
+  CHECK_FALSE(runsFig({fig}));
+  CHECK(runsFig({fig, {Program::Shape::Dir, top + "/opt"}}));
+  CHECK(runsFig({{Program::Shape::File, top + "/bin/fig"}}));
+  for (const std::uint64_t seed : seeds(12)) {
+    CAPTURE(seed);
+    Stack stack = Generator(testbed.scene(), seed).stack();
+    (stack.base.exec ? *stack.base.exec : stack.base.exec.emplace()).allow.push_back(fig);
+    Tally tally;
+    CHECK(disagreementsOn(testbed, stack, seed % 2 == 0, tally) == Words{});
+  }
+}
+
 TEST_CASE("they_agree_on_stacks_that_once_divided_them") {
   Testbed testbed("/var/tmp");
   const std::string top = testbed.scene().top;

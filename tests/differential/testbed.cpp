@@ -94,6 +94,13 @@ Process Testbed::process(Words words) const {
   return {std::move(words), folder_.path(), {path + "/usr/bin", "HOME=" + scene_.world.home}};
 }
 
+void Testbed::launchWriter() {
+  scene_.world.written = {scene_.top};
+  if (const auto refusal = build(admittingProbe({.base = {.fs = Fs{.write = {scene_.top}}}})))
+    throw std::runtime_error(*refusal);
+  attempt({}, "native");
+}
+
 std::optional<std::string> Testbed::build(const Stack& stack) {
   static constexpr std::array options{"--base", "--extend", "--restrict"};
   policy_ = {"--cwd", scene_.world.cwd};
@@ -164,6 +171,8 @@ std::vector<Outcome> Testbed::attempt(const Requests& requests, const std::strin
   }
   Process ralrun = process(words);
   ralrun.expect(0);
+  if (scene_.world.written.empty()) // Forget the launch, so that each stack is the first.
+    removeTree(scene_.world.home + "/.local");
   const std::string marks = ralrun.output();
   if (marks.size() != requests.size() || !ralrun.errors().empty())
     throw std::runtime_error("the probe printed " + marks + "\n" + ralrun.errors());

@@ -29,6 +29,9 @@ public:
   /// `stack`, with the probe added to every list that would otherwise keep it from starting.
   oracle::Stack admittingProbe(oracle::Stack stack) const;
 
+  /// Launches a command that may write the whole tree. From then on no launch is forgotten.
+  void launchWriter();
+
   /// Runs `ralc build`. Returns its diagnostics if it refuses the stack.
   std::optional<std::string> build(const oracle::Stack& stack);
   /// Whether `ralc explain` allows each request, under the stack that was built last.

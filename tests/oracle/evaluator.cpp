@@ -179,6 +179,14 @@ void Evaluator::admitNames(const Stack& stack) {
                                !under.supported(Action::Run, name.place.real, under.allowances_);
                       });
   }
+  // Nor does a name gain a target through a link that an earlier launch could have made.
+  std::erase_if(names_, [&](const Allowance& name) {
+    const auto wasWritable = [&](const std::string& link) {
+      return anyCovers(world_.written, link);
+    };
+    return any_of(name.place.links, wasWritable) &&
+           !supported(Action::Run, name.place.real, allowances_);
+  });
   append(allowances_, names_);
 }
 

@@ -33,6 +33,7 @@ struct World {
   std::string profileFolder = "/profiles";
   Paths searchPath;
   Paths floor;
+  Paths written; ///< What earlier launches were allowed to write.
 
   /// Makes the folders above `path` too.
   void add(const std::string& path, Node::Kind kind, std::string text = {});
