@@ -96,13 +96,13 @@ std::optional<std::vector<FolderEntry>> LiveFileSystem::list(const Path& folder)
 
 std::string LiveFileSystem::head(const Path& file, std::size_t limit) const {
   const Descriptor fd(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
-  std::string bytes(limit, '\0');
+  // Not zeroed, so that a short file touches few pages of it.
+  const auto bytes = std::make_unique_for_overwrite<char[]>(limit);
   // `pread` fails on a pipe or a terminal, so nothing is taken from one.
-  const ssize_t count = fd ? pread(fd.get(), bytes.data(), limit, 0) : -1;
+  const ssize_t count = fd ? pread(fd.get(), bytes.get(), limit, 0) : -1;
   if (count < 0)
     expectAnswer(file);
-  bytes.resize(count < 0 ? 0 : static_cast<std::size_t>(count));
-  return bytes;
+  return {bytes.get(), count < 0 ? 0 : static_cast<std::size_t>(count)};
 }
 
 Arch liveArch() {

@@ -12,6 +12,8 @@ ARCHIVES = os.environ.get("RAL_LAUNCHER_ARCHIVES")
 UNLINKED = re.compile(r"""
     (__|__isoc\d+_)?( std(in|out|err) | f(d?open|write|read|puts|putc|gets) | puts | perror
                     | v?f?w?printf | v?(sn?|as|d)printf | v?[fs]?w?scanf | assert_fail
+                    | ato(i|l|ll|f) | strtou?(l|ll|d) | inet_nto[ap] | ctype_\w+_loc | to(low|upp)er
+                    | is(al(pha|num)|x?digit|space|(low|upp)er|print|punct) | strn?casecmp
                     | (set|new|use)locale | iconv_open | mb\w*towcs? | wc\w*tombs?
                     | dl(open|sym) | get(pw|gr)(nam|uid|gid|ent)(_r)? | getaddrinfo )(64|_chk)?
     | .*std::(__cxx11::)?(ios_base|locale|filesystem|basic_[io]stream)\b.*""", re.VERBOSE)

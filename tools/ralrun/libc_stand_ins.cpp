@@ -7,6 +7,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,cert-*): the linker's
 // names
@@ -31,9 +32,21 @@ RAL_UNREACHED(__wrap___nptl_change_stack_perm)
 // No name is resolved. A new thread only notes here where its resolver's state would be.
 constinit thread_local void* __wrap___libc_resp = nullptr;
 
-// The locale is always "C", in which a message is its own translation.
+// There is no locale: no character is classified, and a message is its own translation.
+void __wrap___ctype_init() {}
 const char* __wrap___dcgettext(const char* /*domain*/, const char* message, int /*category*/) {
   return message;
+}
+const char* __wrap_strerror(int error) {
+  const char* text = strerrordesc_np(error);
+  return text ? text : "Unknown error";
+}
+// Only `malloc` asks, to limit its arenas, and the real ones parse a file.
+int __wrap___get_nprocs() {
+  return 1;
+}
+int __wrap___get_nprocs_sched() {
+  return 1;
 }
 
 // There are no streams. Only `malloc_stats` and `malloc_info` would write to one.
@@ -42,18 +55,6 @@ std::FILE* __wrap_stderr = nullptr;
 RAL_UNREACHED(__wrap_fprintf)
 RAL_UNREACHED(__wrap_fwrite)
 RAL_UNREACHED(__wrap__IO_fputs)
-
-// `strerror` and `inet_ntop` format integers and narrow text, and nothing else.
-RAL_UNREACHED(__wrap___printf_fp)
-RAL_UNREACHED(__wrap___printf_fphex)
-RAL_UNREACHED(__wrap___readonly_area)
-
-// Nothing is converted to or from wide characters. The "C" locale only points at the converters.
-void* __wrap___wcsmbs_gconv_fcts_c[4] = {};
-RAL_UNREACHED(__wrap___wcrtomb)
-RAL_UNREACHED(__wrap___wcsrtombs)
-RAL_UNREACHED(__wrap__IO_wsetb)
-RAL_UNREACHED(__wrap__IO_free_wbackup_area)
 
 // glibc has five forms of each, for the processors' vector units. It uses them on short names only.
 int __wrap_strncmp(const unsigned char* one, const unsigned char* other, std::size_t count) {

@@ -1,10 +1,12 @@
 #include "runtime/linux/doctor.h"
 #include "runtime/linux/engines/engine.h"
 #include "runtime/linux/launch.h"
+#include "runtime/linux/system/numbers.h"
 #include "runtime/options/command_line.h"
 
 #include <cstdlib>
 #include <exception>
+#include <malloc.h>
 #include <unistd.h>
 
 namespace {
@@ -14,9 +16,7 @@ using namespace ral;
 /// The first argument picks the modes that `ralc`, the library and the launcher itself call.
 int run(std::vector<std::string> arguments) {
   const std::string mode = arguments.empty() ? "" : arguments.front();
-  const auto descriptor = [&](std::size_t position) {
-    return std::atoi(arguments[position].c_str());
-  };
+  const auto descriptor = [&](std::size_t position) { return leadingNumber(arguments[position]); };
   const auto optionsAfter = [&](std::ptrdiff_t count) {
     return parseLaunchOptions({arguments.begin() + count, arguments.end()}, false);
   };
@@ -44,6 +44,9 @@ void __gnu_cxx::__verbose_terminate_handler() {
 }
 
 int main(int count, char** arguments) {
+  // One heap that grows in large steps saves a launch a dozen system calls.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, 1 << 20);
   try {
     return run({arguments + (count > 0 ? 1 : 0), arguments + count});
   } catch (const std::exception& error) {

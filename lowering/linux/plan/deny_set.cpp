@@ -79,10 +79,11 @@ std::vector<DeniedCall> denySet(Arch arch) {
   return calls;
 }
 
-std::string assembleDenySet(Arch arch) {
+std::string assembleDenySet(Arch arch, std::span<const Filter> others) {
   std::vector<Filter> filters;
   for (const DeniedCall& call : denySet(arch))
     filters.push_back(call.filter);
+  filters.insert(filters.end(), others.begin(), others.end());
   return assemble(arch, std::move(filters));
 }
 

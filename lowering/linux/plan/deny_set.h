@@ -2,6 +2,8 @@
 
 #include "lowering/linux/plan/seccomp.h"
 
+#include <span>
+
 namespace ral {
 
 /// One row of the filter that every confined command runs under.
@@ -28,6 +30,7 @@ struct DeniedCall {
 /// In the order of their names.
 std::vector<DeniedCall> denySet(Arch arch);
 /// The launcher calls this itself, so that a stored artifact gets the guards added since.
-std::string assembleDenySet(Arch arch);
+/// `others` come after the set, in the same program: loading two costs more.
+std::string assembleDenySet(Arch arch, std::span<const seccomp::Filter> others = {});
 
 } // namespace ral

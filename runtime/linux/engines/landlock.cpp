@@ -1,6 +1,7 @@
 #include "runtime/linux/engines/engine.h"
 #include "runtime/linux/inside/init.h"
 #include "runtime/linux/system/calls.h"
+#include "runtime/linux/system/numbers.h"
 #include "runtime/posix/live_file_system.h"
 
 #include <csignal>
@@ -16,7 +17,7 @@ namespace {
 pid_t parentOf(const std::string& process) {
   const std::string status = readFileAt(AT_FDCWD, "/proc/" + process + "/stat");
   const std::size_t name = status.rfind(") ");
-  return name == std::string::npos ? 0 : std::atoi(status.c_str() + name + sizeof ") S");
+  return name == std::string::npos ? 0 : leadingNumber(status.c_str() + name + sizeof ") S");
 }
 
 void endDescendants() {
@@ -28,8 +29,7 @@ void endDescendants() {
     if (!processes)
       return;
     for (const FolderEntry& entry : *processes)
-      if (const pid_t pid = std::atoi(entry.name.c_str());
-          pid > 0 && parentOf(entry.name) == getpid())
+      if (const pid_t pid = leadingNumber(entry.name); pid > 0 && parentOf(entry.name) == getpid())
         kill(pid, SIGKILL);
     usleep(200);
   }

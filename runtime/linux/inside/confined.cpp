@@ -57,8 +57,9 @@ std::vector<seccomp::Filter> unsharedFilters(const EarlySetup& early) {
   return filters;
 }
 
-void loadFilters(const EarlySetup& early, std::string_view denials) {
-  loadFilter(denials);
+void loadOtherFilters(const EarlySetup& early, const Job& job) {
+  if (job.traps.empty())
+    loadFilter(assembleDenySet(liveArch()));
   if (early.engine == Engine::Landlock)
     loadFilter(seccomp::assemble(liveArch(), unsharedFilters(early)));
 }
@@ -80,14 +81,13 @@ Job confine(const EarlySetup& early, const Channel& gate) {
     renouncePrivileges();
   }
 
-  const std::string denials = assembleDenySet(liveArch());
   std::vector<Descriptor> rulesets;
   std::optional<Job> job = gate.receive<Job>(&rulesets);
   if (!job ||
       !gate.send(Message{}, job->traps.empty() ? Descriptor() : loadNotifyingFilter(job->traps)))
     loseTouch();
   if (early.confines) // While the answer is on its way.
-    loadFilters(early, denials);
+    loadOtherFilters(early, *job);
   const std::optional<Message> release = gate.receive<Message>();
   if (!release || static_cast<std::size_t>(release->value) != rulesets.size())
     loseTouch();

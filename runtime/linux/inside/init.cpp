@@ -37,6 +37,9 @@ public:
   /// The command's wait status; nothing if the launcher or the library has gone.
   std::optional<int> run() {
     release(prepare());
+    // The loader's first open is certain, so get ready for it while the command starts.
+    if (final_.layout.supervision.level == Supervision::Level::Opens)
+      supervisor_->start(true);
     LimitWatch limits(early_.limits, command_);
     for (;;) {
       pollfd polled[] = {{supervisor_ ? supervisor_->firstCall() : -1, POLLIN, 0},

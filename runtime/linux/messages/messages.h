@@ -50,7 +50,7 @@ struct Job {
   Command command;
   std::vector<std::string> settings; ///< NAME=VALUE, in place of what a command has.
   std::string temporaryFolder; ///< For `TMPDIR`, where the command has none that it can write.
-  std::string traps;           ///< The supervisor's seccomp program; empty if there is none.
+  std::string traps;           ///< The supervisor's, after the deny set; empty if it has none.
   std::vector<Path> writable;  ///< For `streamGuard`; the first process fills it in.
 };
 

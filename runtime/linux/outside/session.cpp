@@ -2,11 +2,13 @@
 
 #include "ir/policy/anchors.h"
 #include "lowering/binding/hidden_state.h"
+#include "lowering/linux/plan/deny_set.h"
 #include "lowering/linux/plan/own_mounts.h"
 #include "lowering/linux/plan/supervision_planner.h"
 #include "lowering/linux/plan/system_mounts.h"
 #include "lowering/linux/plan/traps.h"
 #include "runtime/linux/outside/mount_table.h"
+#include "runtime/linux/outside/own_account.h"
 #include "runtime/linux/outside/system_settings.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/posix/folder_tree.h"
@@ -155,7 +157,7 @@ void Session::prepare(Engine engine) {
   while (home_ && engine != Engine::Landlock && !home_->prepare(final_.layout, request_));
   const std::vector<seccomp::Filter> traps =
       trapsOf(final_.layout.supervision, final_.reports, liveArch());
-  final_.job.traps = traps.empty() ? "" : seccomp::assemble(liveArch(), traps);
+  final_.job.traps = traps.empty() ? "" : assembleDenySet(liveArch(), traps);
   if (report_)
     report_->setLayout(final_.layout);
   if (!early_.restrictsFs)

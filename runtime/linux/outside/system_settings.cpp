@@ -1,10 +1,8 @@
 #include "runtime/linux/outside/system_settings.h"
 
-#include "ir/base/text.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/linux/system/mount_calls.h"
 
-#include <algorithm>
 #include <array>
 #include <csignal>
 #include <sched.h>
@@ -37,29 +35,6 @@ Descriptor namespaceOfNobody() {
   return Descriptor(result);
 }
 
-bool listsId(std::string_view table, const std::string& id) {
-  return std::ranges::any_of(split(table, '\n'), [&](std::string_view line) {
-    const std::size_t field = line.find(':', line.find(':') + 1);
-    return field != std::string_view::npos && line.substr(field + 1).starts_with(id + ':');
-  });
-}
-
-/// The launcher is static, so it cannot load the modules that ask a directory service.
-std::string askDirectory(const Path& getent, const char* database, const std::string& id) {
-  const Descriptor answer = memoryFile("getent", "");
-  const std::vector<std::string> words{"getent", database, id};
-  const pid_t child = check(forkWith(0), "start a process");
-  if (child == 0) {
-    char* const noEnvironment[] = {nullptr};
-    if (dup2(answer.get(), STDOUT_FILENO) >= 0)
-      execve(getent.c_str(), pointersTo(words).data(), noEnvironment);
-    _exit(1);
-  }
-  waitFor(child);
-  check(lseek(answer.get(), 0, SEEK_SET), "read the user's account");
-  return readAll(answer.get(), "the user's account");
-}
-
 } // namespace
 
 void disownSystemSettings(const Projection& projection) {
@@ -85,28 +60,6 @@ void disownSystemSettings(const Projection& projection) {
       mount_setattr(tree.get(), "", AT_EMPTY_PATH | AT_RECURSIVE, &change, sizeof change) == 0 &&
       unshare(CLONE_NEWNS) == 0 && mount(nullptr, "/", nullptr, MS_SLAVE | MS_REC, nullptr) == 0)
     move_mount(tree.get(), "", AT_FDCWD, etc.c_str(), MOVE_MOUNT_F_EMPTY_PATH);
-}
-
-std::vector<Mount> ownAccount(const BoundPolicy& bound) {
-  const Judge& judge = bound.judge();
-  std::vector<Mount> tables;
-  for (const auto& [database, number] : {std::pair{"passwd", geteuid()}, {"group", getegid()}}) {
-    const Path file = Path() / "etc" / database;
-    if (!judge.permits(Operation::Read, file) || judge.permits(Operation::Write, file))
-      break;
-    const std::string table = readFileAt(AT_FDCWD, file.text());
-    const std::string id = std::to_string(number);
-    if (listsId(table, id))
-      break;
-    const Resolution getent = bound.resolver().resolve(Path() / "usr/bin/getent");
-    if (judge.permits(Operation::Write, getent.real) ||
-        bound.resolver().files().status(file).kind != FileKind::File)
-      break;
-    if (const std::string entry = askDirectory(getent.real, database, id); listsId(entry, id))
-      tables.push_back(
-          {.kind = Mount::Kind::Seed, .at = file, .text = entry + table, .folder = false});
-  }
-  return tables;
 }
 
 } // namespace ral

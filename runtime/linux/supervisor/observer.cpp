@@ -1,5 +1,6 @@
 #include "runtime/linux/supervisor/observer.h"
 
+#include "ir/policy/network/ip_address.h"
 #include "runtime/linux/supervisor/naming.h"
 #include "runtime/linux/system/landlock.h"
 #include "runtime/linux/system/listeners.h"
@@ -139,25 +140,22 @@ void Observer::observeConnection(const Caller& caller, const Call& call) const {
       !caller.read(call.name.address, &address, std::min(call.extra & ~0U, sizeof address)))
     return;
   const int family = address.v4.sin_family;
-  char host[INET6_ADDRSTRLEN];
-  if (!inet_ntop(family,
-                 family == AF_INET ? static_cast<void*>(&address.v4.sin_addr)
-                                   : static_cast<void*>(&address.v6.sin6_addr),
-                 host, sizeof host))
+  if (family != AF_INET && family != AF_INET6)
     return;
-  const std::string name = host;
+  IpAddress host = IpAddress::v4(ntohl(address.v4.sin_addr.s_addr));
+  if (family == AF_INET6)
+    std::ranges::copy(address.v6.sin6_addr.s6_addr, host.bytes.begin());
+  const std::string name = host.text();
   const std::uint16_t port = ntohs(address.v4.sin_port);
-  const bool local = name.starts_with("127.") || name.starts_with("::ffff:127.") || name == "::1" ||
-                     name == "::" || name == "0.0.0.0";
+  const bool local = name.starts_with("127.") || name == "::1" || name == "::" || name == "0.0.0.0";
   // The gateway reports all that it is asked, names included.
   if (early_.network && (!local || port == dnsPort))
     return;
   // A connection to port 0 only asks the kernel which route it would take.
   if (port == 0 || (local && listensOn(proc_.fd(), port)))
     return;
-  tell(caller,
-       {Kind::Connect, (family == AF_INET ? name : '[' + name + ']') + ':' + std::to_string(port),
-        local ? port : std::uint16_t{0}});
+  tell(caller, {Kind::Connect, (host.isV4() ? name : '[' + name + ']') + ':' + std::to_string(port),
+                local ? port : std::uint16_t{0}});
 }
 
 void Observer::tell(const Caller& caller, Attempt attempt) const {

@@ -1,5 +1,7 @@
 #include "runtime/linux/supervisor/proc_entry.h"
 
+#include "runtime/linux/system/numbers.h"
+
 #include <algorithm>
 #include <fcntl.h>
 #include <linux/magic.h>
@@ -52,7 +54,7 @@ ProcOwner procOwnerOf(const Path& path, const Caller& caller) {
     return ProcOwner::Barred;
   if (names.size() < 2 || !isNumber(names[1]))
     return ProcOwner::Nobody;
-  const long thread = std::atol(std::string(names[1]).c_str());
+  const pid_t thread = leadingNumber(names[1]);
   const auto belongsTo = [&](pid_t process) {
     return syscall(SYS_tgkill, process, thread, 0) == 0;
   };

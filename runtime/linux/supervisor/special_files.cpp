@@ -1,6 +1,7 @@
 #include "runtime/linux/supervisor/special_files.h"
 
 #include "ir/base/text.h"
+#include "runtime/linux/system/numbers.h"
 #include "runtime/linux/system/signals.h"
 #include "runtime/linux/system/threads.h"
 
@@ -24,7 +25,7 @@ constexpr long pseudoTerminals = 136;
 long terminalIn(const std::string& stat) {
   const std::vector<std::string_view> fields =
       split(std::string_view(stat).substr(stat.rfind(')') + 1), ' ');
-  return fields.size() > 4 ? std::atol(std::string(fields[4]).c_str()) : 0;
+  return fields.size() > 4 ? leadingNumber(fields[4]) : 0;
 }
 
 } // namespace

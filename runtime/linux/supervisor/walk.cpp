@@ -2,6 +2,7 @@
 
 #include "runtime/linux/supervisor/real_path.h"
 #include "runtime/linux/system/capabilities.h"
+#include "runtime/linux/system/numbers.h"
 
 #include <algorithm>
 #include <fcntl.h>
@@ -139,7 +140,7 @@ bool Walk::jump(const Descriptor& folder, const Path& link, const std::string& r
   const std::string name(link.name());
   const auto open = [&] { return openAt(folder.get(), name.c_str(), O_PATH); };
   const bool own = procOwner_ == ProcOwner::Caller;
-  const int number = own && link.parent().name() == "fd" ? std::atoi(name.c_str()) : -1;
+  const int number = own && link.parent().name() == "fd" ? leadingNumber(name) : -1;
   Descriptor target;
   if (number >= 0)
     target = request_.caller.file(number);

@@ -2,8 +2,7 @@
 
 #include "ir/base/text.h"
 #include "runtime/linux/system/calls.h"
-
-#include <cstdlib>
+#include "runtime/linux/system/numbers.h"
 
 namespace ral {
 
@@ -15,8 +14,7 @@ bool listensOn(int proc, std::uint16_t port) {
       // A number, the local and remote ADDRESS:PORT in hexadecimal, and the state.
       const std::vector<std::string_view> fields = split(line, ' ');
       if (fields.size() > 3 && fields[3] == waiting &&
-          std::strtoul(std::string(fields[1].substr(fields[1].find(':') + 1)).c_str(), nullptr,
-                       16) == port)
+          leadingNumber(fields[1].substr(fields[1].find(':') + 1), 16) == port)
         return true;
     }
   }
