@@ -132,11 +132,13 @@ class RealRunTest(ProgramTest):
         return self.fail(f"still failing with:\n{fragment}")
 
     def test_git_without_its_configuration(self):
-        self.write(self.home / ".gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
+        self.write(self.home / ".gitconfig", "[user]\nname = Test\n[include]\npath = ~/job\n")
+        self.write(self.home / "job", "[user]\nemail = job@example.com\n")
         self.execute("git", "init", "-q")
         commit = ["git", "-c", "user.useConfigOnly=true", "commit", "--allow-empty", "-m", "x"]
         self.assertIn(".gitconfig", self.cause(*commit))
-        self.assertIn("read: [`home .gitconfig]", self.mend(*commit))
+        self.assertIn("read: [`git-settings]", self.mend(*commit))
+        self.assertIn("job@example.com", self.execute("git", "log").stdout)
 
     def test_a_compiler_under_the_home_folder(self):
         kit = self.home / "kit"
@@ -148,15 +150,30 @@ class RealRunTest(ProgramTest):
         self.assertIn("allow: [`dir `home kit]", self.mend(kit / "bin/cc", "a.c"))
 
     def test_a_cache_that_is_not_writable(self):
-        (self.home / ".cache/tool").mkdir(parents=True)
-        store = ["sh", "-c", 'echo x >~/.cache/tool/$$.tmp && mv ~/.cache/tool/$$.tmp ~/.cache/tool/x']
-        self.assertIn(".cache/tool", self.cause(*store))
-        self.assertIn("write: [`xdg-cache tool]", self.mend(*store))
+        cache = self.root / "cache/tool"
+        cache.mkdir(parents=True)
+        self.write("../fix.ral", f"return [fs: [read: [`absolute {cache}]]]")
+        store = ["sh", "-c", f"echo x >{cache}/$$.tmp && mv {cache}/$$.tmp {cache}/x"]
+        self.assertIn("cache/tool", self.cause(*store))
+        self.assertIn(f"write: [`absolute {cache}]", self.suggestion(*store))
+        self.assertEqual(self.attempt(*store).returncode, 0)
 
-    def test_a_cache_that_does_not_exist_yet(self):
+    def test_a_cache_in_the_own_home_needs_nothing(self):
         (self.home / ".cache").mkdir()
-        self.assertIn("write: [`xdg-cache tool", self.mend(
-            "sh", "-c", "mkdir -p ~/.cache/tool/v1 && echo x >~/.cache/tool/v1/x"))
+        self.assertEqual(self.mend("sh", "-c", "mkdir -p ~/.cache/tool && echo x >~/.cache/tool/x"),
+                         "return ()\n")
+
+    def test_a_git_directory_elsewhere_is_allowed_whole_and_never_copied(self):
+        self.execute("git", "init", "-q", "--bare", self.home / "store/app.git")
+        self.execute("git", "-C", self.home / "store/app.git", "config", "core.bare", "false")
+        (self.project / ".git").symlink_to(self.home / "store/app.git")
+        self.assertIn("write: [`home store/app.git]", self.mend(
+            "git", "-c", "user.name=T", "-c", "user.email=t@example.com", "commit", "--allow-empty",
+            "-m", "kept"))
+        self.assertIn("kept", self.execute("git", "log").stdout)
+
+    def test_a_program_that_starts_itself_does_not_ask_for_the_launcher(self):
+        self.assertEqual(self.mend("sh", "-c", "/proc/self/exe -c true"), "return ()\n")
 
     def test_a_vetoed_shell(self):
         self.assertIn("`name bash at minimal:", self.cause("bash", "-c", "true"))

@@ -18,6 +18,8 @@ class WrittenReportTest(ProgramTest):
         for entry, place in [
                 (refusal("run", "~/.local/share/agent/versions/2.1.7"), "`dir `xdg-data agent/versions]"),
                 (refusal("run", "/opt/tool/tool-8.5/bin/tool"), "`dir `absolute /opt/tool]"),
+                (refusal("run", "/opt/sdk/lib/tool/tool"), "`dir `absolute /opt/sdk/lib/tool]"),
+                (refusal("run", "~/scripts/tidy"), "allow: [`home scripts/tidy]"),
                 (refusal("run", "~/kit/bin/cc"), "`dir `home kit]"),
                 (refusal("read", "~/g/lib/node_modules/@a/b/node_modules/c/i.js"), "node_modules/@a/b]"),
                 (refusal("read", "~/v/site-packages/six/a/b.py"), "site-packages/six]"),
@@ -32,6 +34,17 @@ class WrittenReportTest(ProgramTest):
     def test_two_public_keys_do_not_become_their_folder(self):
         self.assertIn("`home .ssh/a.pub,\n      `home .ssh/b.pub,", self.suggest(
             refusal("read", "~/.ssh/a.pub"), refusal("read", "~/.ssh/b.pub")))
+
+    def test_a_cache_that_was_done_without_is_one_line(self):
+        files = [refusal("read", f"~/.cache/tool/{number}", own=True) for number in range(200)]
+        _, comment, fragment = self.suggest(*files, succeeded=True).splitlines()
+        self.assertIn("read 200 paths in /home/ada/.cache/tool: ", comment)
+        self.assertEqual(fragment, "return ()")
+
+    def test_settings_come_through_their_selector(self):
+        npmrc = refusal("read", "~/.npmrc", own=True)
+        self.assertIn("read: [`package-settings]", self.suggest(npmrc))
+        self.assertRegex(self.suggest(npmrc, succeeded=True), r"`package-settings.*\nreturn \(\)")
 
     def test_what_would_not_help_is_a_comment(self):
         for entry, reason in [(refusal("read", "/tmp/agent-0", folder=True), "its own /tmp"),
@@ -51,7 +64,8 @@ class RealRunTest(ProgramTest):
         if not fix.exists():
             fix.write_text("return ()")
         base = self.write("../base.ral", "[home: `own, fs: [read: [`cwd ../shown], write: [`cwd ., "
-                                         "`scratch .]], exec: [allow: [`dir `system]]]")
+                                         "`scratch .]], exec: [allow: [`dir `system]], "
+                                         "env: [allow: [`core], deny: [BANNED]]]")
         result = self.ralc("run", "--base", base, "--extend", fix, "--report", "../r.json", "--",
                            "sh", "-c", script, status=None)
         self.ralc("suggest", "../r.json", "--extend", fix, "-o", fix)
@@ -74,6 +88,20 @@ class RealRunTest(ProgramTest):
         self.assertIn("copy: [`home .tool]", fragment)
         self.assertEqual(self.round(script)[0], 0)
         self.assertFalse((self.home / ".tool/logs").exists())
+
+    def test_a_variable_that_a_script_uses_is_passed_unless_it_is_a_credential(self):
+        self.env |= {"APP_MODE": "test", "APP_TOKEN": "hush", "UNUSED": "1", "BANNED": "1",
+                     "APP_DATABASE": "postgres://app:hush@db.example/app"}
+        self.write("check", 'echo $APP_TOKEN $APP_DATABASE $BANNED; [ "$APP_MODE" = test ]')
+        self.assertEqual(self.round("sh check; true"), (0, "return ()\n"))
+        status, fragment = self.round("sh check")
+        self.assertNotEqual(status, 0)
+        self.assertIn("env: [allow: [APP_MODE, BANNED]]", fragment)
+        for comment in ("APP_TOKEN: it looks like", "APP_DATABASE: it looks like", "UNUSED: nothing"):
+            self.assertIn(f"#   env {comment}", fragment)
+        self.assertNotIn("hush", fragment)
+        self.assertEqual(self.round("sh check")[0], 0)
+        self.assertIn("env BANNED: an exclusion", self.round('[ -n "$BANNED" ]')[1])
 
     def test_a_refused_socket_is_allowed_alone(self):
         for path in (self.root / "db/s", self.home / "hidden/s", self.root / "shown/s"):

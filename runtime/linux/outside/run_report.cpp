@@ -137,6 +137,10 @@ void RunReport::considerFile(const Attempt& attempt) {
   // A resolver of its own, because the command changes the tree and asks without end.
   Resolver resolver(bound_.resolver().files());
   Resolution subject = resolver.resolve(Path(), attempt.subject);
+  // From here /proc/self/exe leads to the launcher, and /dev/stdin to what the launcher has open.
+  for (const Link& link : subject.links)
+    if ((Path() / "proc").contains(link.at))
+      return;
   const Path written = Path() / attempt.subject;
   if (attempt.kind == Kind::Unlink) {
     subject.real = resolver.resolve(written.parent()).real / written.name();

@@ -4,6 +4,7 @@
 #include "tools/ralc/suggest/suggestion.h"
 
 #include "frontend/load_profile.h"
+#include "runtime/posix/live_file_system.h"
 
 namespace ral {
 
@@ -15,7 +16,7 @@ Status execute(const SuggestOptions& options, Console& console) {
   if (options.extend)
     fragment = console.require(loadProfileFile(*options.extend, {}, console.diagnostics()));
 
-  const Suggestion suggestion = suggest(report, std::move(fragment));
+  const Suggestion suggestion = suggest(report, std::move(fragment), LiveFileSystem());
   std::string text = formatSuggestion(suggestion);
   if (options.style == Style::Json) {
     json::Array unmended;

@@ -50,6 +50,8 @@ static bool fromJSON(const json::Value& value, RunReport& report, json::Path pat
     return false;
   }
   return fields.map("anchors", report.anchors) && fields.map("refusals", report.refusals) &&
+         fields.mapOptional("command", report.command) &&
+         fields.mapOptional("withheld", report.withheld) &&
          fields.mapOptional("dropped", report.dropped) &&
          fields.mapOptional("succeeded", report.succeeded);
 }
@@ -64,6 +66,8 @@ RunReport readReport(const std::string& path, Console& console) {
   } catch (const Error& error) {
     console.fail(Code::BadReport, error.what(), help);
   }
+  if (!checkEncoding(file, console.diagnostics()))
+    throw Stopped();
   if (nestsTooDeeply(file->text))
     console.fail(Code::BadReport, path + " is no report: it nests too deeply", help);
   llvm::Expected<RunReport> report = json::parse<RunReport>(file->text, "report");

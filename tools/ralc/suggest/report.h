@@ -21,8 +21,10 @@ struct Refusal {
 };
 
 struct RunReport {
+  std::vector<std::string> command;
   Anchors anchors;
   std::vector<Refusal> refusals;
+  std::vector<std::string> withheld; ///< The names of variables.
   bool succeeded = false;
   std::uint64_t dropped = 0; ///< Refusals that the launcher had no room for.
 };

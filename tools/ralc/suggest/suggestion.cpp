@@ -5,6 +5,7 @@
 #include "tools/ralc/suggest/hosts.h"
 #include "tools/ralc/suggest/passing_names.h"
 #include "tools/ralc/suggest/territory.h"
+#include "tools/ralc/suggest/variables.h"
 
 #include <algorithm>
 #include <map>
@@ -17,6 +18,7 @@ using Needs = std::map<Path, bool>;
 
 struct AllNeeds {
   Needs read, copy, write, socket, run;
+  std::set<std::string_view> selectors;
 };
 
 bool isPublicKey(const Refusal& refusal) {
@@ -35,7 +37,7 @@ std::string drawbackOf(const Refusal& refusal, const Path& path, bool succeeded,
           ? std::ranges::any_of(names, isOneOffName)
           : writes && isOneOffName((refusal.socket ? path : territory.toolFolder(path)).name()))
     return "its name is temporary, and the next run will use another";
-  if (succeeded && (temporary || refusal.own || refusal.socket))
+  if (succeeded && (temporary || refusal.own || refusal.socket || (Path() / "sys").contains(path)))
     return "the command succeeded without the host's, and might not with it";
   return {};
 }
@@ -53,6 +55,47 @@ std::string obstacleTo(const Refusal& refusal, bool succeeded, const Territory& 
     return refusal.cause + "; an extension widens only the base";
   return drawbackOf(refusal, *path, succeeded, territory);
 }
+
+/// The selector that mends it better than its path would: that also brings the files which the
+/// settings include, and leaves their tokens out. Empty if there is none, or it has not helped.
+std::string_view selectorFor(const Refusal& refusal, const Profile& fragment,
+                             const Territory& territory) {
+  if (!refusal.own || refusal.missing != Operation::Read || !refusal.missingInBase)
+    return {};
+  const std::string_view selector = territory.selectorOf(Path() / refusal.subject);
+  const bool tried =
+      fragment.fs && std::ranges::count(fragment.fs->read, selector, &Place::selector) > 0;
+  return tried ? std::string_view() : selector;
+}
+
+/// Gives a tool's cache one line, rather than one for each file.
+class UnmendedPaths {
+public:
+  explicit UnmendedPaths(const Territory& territory) : territory_(territory) {}
+
+  void add(const Refusal& refusal, std::string reason) {
+    groups_[{refusal.operation, std::move(reason), territory_.toolFolder(Path() / refusal.subject)}]
+        .insert(refusal.subject);
+  }
+
+  void addTo(std::set<Unmended>& unmended) const {
+    constexpr std::size_t mostLines = 3;
+    for (const auto& [key, subjects] : groups_) {
+      const auto& [operation, reason, folder] = key;
+      if (subjects.size() > mostLines)
+        unmended.insert(
+            {operation + " " + std::to_string(subjects.size()) + " paths in " + folder.text(),
+             reason});
+      else
+        for (const std::string& subject : subjects)
+          unmended.insert({operation + " " + subject, reason});
+    }
+  }
+
+private:
+  const Territory& territory_;
+  std::map<std::tuple<std::string, std::string, Path>, std::set<std::string>> groups_;
+};
 
 /// Allowing a path shows the folders above it, which is all that walking there needs of them.
 bool isOnTheWay(const Refusal& refusal, const std::set<Path>& subjects) {
@@ -72,7 +115,9 @@ void addNeed(AllNeeds& needs, const Refusal& refusal, Operation operation,
     path = path.parent();
   const bool folder = refusal.folder || path != asked;
   // Merely showing the host's there would take away the writing that the command has now.
-  const bool copies = refusal.own && !refusal.socket && !territory.isTemporary(path);
+  // A commit to a copy would never reach the repository.
+  const bool copies = refusal.own && !refusal.socket && !territory.isTemporary(path) &&
+                      !territory.isInRepository(path);
   if (operation == Operation::Run)
     needs.run[path] |= folder;
   if (copies && (operation != Operation::Run || folder))
@@ -115,12 +160,14 @@ public:
   /// Reading comes last, since all the others include it.
   void merge(const AllNeeds& needs) {
     mergeInto(fs_.write, needs.write);
-    for (const auto& [socket, folder] :
-         needs.socket) // Never joined: its neighbours are services too.
+    // Never joined: a socket's neighbours are services too.
+    for (const auto& [socket, folder] : needs.socket)
       append(fs_.write, socket, folder);
     mergeInto(fs_.copy, needs.copy);
     mergeInto(exec_.allow, needs.run);
     mergeInto(fs_.read, needs.read);
+    for (const std::string_view selector : needs.selectors)
+      fs_.read.push_back({.selector = std::string(selector)});
     std::erase_if(fs_.read, [&](const Place& place) { return covers(readAnyway_, pathOf(place)); });
   }
 
@@ -145,7 +192,10 @@ private:
   }
 
   Place placeOf(const Path& path) const {
-    auto [anchor, text] = tidiestPlace(anchors_, Target::Linux, path);
+    // `gitdir` is refused where `.git` is a link, and a report does not say whether it is.
+    Anchors usable = anchors_;
+    usable.paths[static_cast<std::size_t>(Anchor::Gitdir)] = Path();
+    auto [anchor, text] = tidiestPlace(usable, Target::Linux, path);
     return {anchor, std::move(text)};
   }
   void append(std::vector<Place>& list, const Path& path, bool /*folder*/) {
@@ -185,10 +235,11 @@ private:
 
 } // namespace
 
-Suggestion suggest(const RunReport& report, Profile fragment) {
+Suggestion suggest(const RunReport& report, Profile fragment, const FileSystem& here) {
   const Territory territory(report.anchors);
   AllNeeds needs;
   std::set<Unmended> unmended;
+  UnmendedPaths unmendedPaths(territory);
   std::set<Path> subjects;
   for (const Refusal& refusal : report.refusals)
     if (refusal.operation != "net" && obstacleTo(refusal, report.succeeded, territory).empty())
@@ -202,12 +253,22 @@ Suggestion suggest(const RunReport& report, Profile fragment) {
     }
     if (isOnTheWay(refusal, subjects))
       continue;
+    const std::string_view selector = selectorFor(refusal, fragment, territory);
     std::string obstacle = obstacleTo(refusal, report.succeeded, territory);
-    if (obstacle.empty() && refusal.missing)
+    if (!selector.empty() && report.succeeded)
+      unmendedPaths.add(refusal, "the command succeeded without your settings; to give it them, "
+                                 "add `" +
+                                     std::string(selector) + " to read");
+    else if (!selector.empty())
+      needs.selectors.insert(selector);
+    else if (obstacle.empty() && refusal.missing)
       addNeed(needs, refusal, *refusal.missing, territory);
     else
-      unmended.insert({refusal.operation + " " + refusal.subject, std::move(obstacle)});
+      unmendedPaths.add(refusal, std::move(obstacle));
   }
+  unmendedPaths.addTo(unmended);
+  for (Unmended& variable : allowVariables(report, here, fragment.fields.get<EnvField>()))
+    unmended.insert(std::move(variable));
   if (report.dropped > 0)
     unmended.insert({std::to_string(report.dropped) + " more refusals",
                      "the report had no room for them, so run the command again"});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/base/file_system.h"
 #include "ir/profile.h"
 #include "tools/ralc/suggest/report.h"
 
@@ -18,7 +19,7 @@ struct Suggestion {
 };
 
 /// `fragment`, with the allowances that the report calls for merged into it.
-Suggestion suggest(const RunReport& report, Profile fragment);
+Suggestion suggest(const RunReport& report, Profile fragment, const FileSystem& here);
 
 /// The fragment as a profile, beneath a comment on what it does not mend. Printable.
 std::string formatSuggestion(const Suggestion& suggestion);

@@ -1,6 +1,7 @@
 #include "tools/ralc/suggest/territory.h"
 
 #include "ir/base/text.h"
+#include "ir/freezing/selector_table.h"
 #include "tools/ralc/suggest/passing_names.h"
 
 #include <algorithm>
@@ -53,6 +54,18 @@ std::set<Path> pathsOf(const std::array<Places, Size>& table, const Anchors& anc
   return paths;
 }
 
+/// Each settings file in its usual place, with its selector.
+std::map<Path, std::string_view> settingsOf(const Anchors& anchors) {
+  std::map<Path, std::string_view> settings;
+  for (const SelectorRow& row : userFilesTable())
+    for (const std::string_view place : split(row.defaults, '|'))
+      for (const Anchor anchor : {Anchor::Home, Anchor::XdgConfig})
+        if (const std::string tag = std::string(tagOf(anchor)) + '/';
+            row.selector.ends_with("-settings") && place.starts_with(tag))
+          settings.emplace(anchors[anchor] / place.substr(tag.size()), row.selector);
+  return settings;
+}
+
 bool isSessionSocket(const Path& path) {
   return path.text().starts_with("/tmp/ssh-") || path.text().starts_with("/tmp/tmux-");
 }
@@ -61,6 +74,7 @@ bool isSessionSocket(const Path& path) {
 
 Territory::Territory(const Anchors& anchors)
     : home_(anchors[Anchor::Home]), project_(anchors[Anchor::Cwd]),
+      repository_(anchors[Anchor::Gitdir]), settings_(settingsOf(anchors)),
       credentials_(pathsOf(credentials, anchors)), shared_(pathsOf(sharedFolders, anchors)) {
   for (const Anchor anchor : {Anchor::Home, Anchor::Tempdir, Anchor::XdgConfig, Anchor::XdgData,
                               Anchor::XdgCache, Anchor::XdgState, Anchor::XdgBin})
@@ -95,14 +109,27 @@ bool Territory::isTemporary(const Path& path) const {
          !project_.contains(path);
 }
 
+bool Territory::isInRepository(const Path& path) const {
+  return repository_.contains(path) && !project_.contains(repository_) &&
+         objection(repository_).empty();
+}
+
+std::string_view Territory::selectorOf(const Path& path) const {
+  const auto found = settings_.find(path);
+  return found == settings_.end() ? std::string_view() : found->second;
+}
+
 Path Territory::packageOf(const Path& path, bool folder, Operation operation) const {
+  if (isInRepository(path))
+    return repository_;
   Path package = toolFolder(path);
   const std::string way = path.relativeTo(package);
   for (const std::string_view name : split(way, '/')) {
     const Path next = package / name;
     const bool isFolder = folder || next != path;
     const bool programs = operation == Operation::Run && (name == "bin" || name == "libexec");
-    if (isVersionName(name, isFolder) || (isFolder && (programs || isOneOffName(name))))
+    const bool namesake = operation == Operation::Run && !isFolder && name == package.name();
+    if (namesake || isVersionName(name, isFolder) || (isFolder && (programs || isOneOffName(name))))
       break;
     const std::string_view shelf =
         package.name().starts_with('@') ? "node_modules" : package.name();
@@ -117,6 +144,8 @@ Path Territory::packageOf(const Path& path, bool folder, Operation operation) co
 Path Territory::toolFolder(const Path& path) const {
   if (isTemporary(path))
     return path;
+  if (isInRepository(path))
+    return repository_;
   Path outermost = path;
   for (Path folder = path.parent(); !folder.parent().isRoot(); folder = folder.parent()) {
     // Under /home, a folder is some other user's home.

@@ -2,6 +2,7 @@
 
 #include "ir/policy/policy.h"
 
+#include <map>
 #include <set>
 
 namespace ral {
@@ -17,6 +18,12 @@ public:
   /// Whether `path` is in the host's `/tmp`, and not in a home or a project that lies there.
   bool isTemporary(const Path& path) const;
 
+  /// Whether `path` is in the project's Git directory, where that lies outside the project.
+  bool isInRepository(const Path& path) const;
+
+  /// The selector that shows a settings file less its tokens; empty if there is none.
+  std::string_view selectorOf(const Path& path) const;
+
   /// The package that `path` is one file or one version of, as far as its tool's folder reaches.
   Path packageOf(const Path& path, bool folder, Operation operation) const;
 
@@ -25,7 +32,8 @@ public:
   Path toolFolder(const Path& path) const;
 
 private:
-  Path home_, project_;
+  Path home_, project_, repository_;
+  std::map<Path, std::string_view> settings_;
   std::set<Path> credentials_;
   std::set<Path> shared_; ///< Folders that many tools share.
 };
