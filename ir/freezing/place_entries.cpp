@@ -100,6 +100,13 @@ bool EntryFreezer::suits(const Place& place, const Resolution& found, const Entr
   if (starred && !isExclusion(kind))
     report(entry, {Code::PatternInAllowance, literal(),
                    "list each file, or allow the folder that holds them"});
+  const auto isAtEdge = [&](std::string_view space) {
+    return place.path.starts_with(space) || place.path.ends_with(space);
+  };
+  if (isExclusion(kind) && found.status.kind == FileKind::Absent &&
+      std::ranges::any_of(std::array{" ", "\t", "\u00A0"}, isAtEdge))
+    report(entry, {Code::SpaceInExclusion, literal(),
+                   "the space at its edge is part of the name; remove it if it is a slip"});
   if ((kind == RuleKind::RunFile || kind == RuleKind::DenyRunFile) &&
       found.status.kind == FileKind::Folder) {
     report(entry, {Code::FolderAsProgram, path() + " is a folder, but a place here is one program",

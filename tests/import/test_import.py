@@ -91,6 +91,15 @@ class InputTest(ImportTest):
             self.assertNotRegex(said, "hush|\x1b")
         self.assertPermits("write", "x", "~/x")
 
+    def test_an_exclusion_that_misses_by_a_slip_draws_a_warning(self):
+        self.assertIn('"$HOME/.kube" is taken as written',
+                      self.imported({"filesystem": {"denyRead": ["$HOME/.kube", "~/.ssh "]}}))
+        self.assertIn("[space-in-exclusion]", self.ralc("check", "--base", self.base).stderr)
+
+    def test_a_file_named_as_json_is_not_blamed_as_toml(self):
+        self.assertIn("is not JSON",
+                      self.ralc("import", self.write("s.json", "```json\n{}"), status=2).stderr)
+
     def test_saving_on_windows_changes_nothing(self):
         for name, text in [("s.json", '{\n"filesystem": {"denyRead": ["é"]}\n}\n'),
                            ("c.toml", 'model = "m"\nsandbox_mode = "workspace-write"\n')]:

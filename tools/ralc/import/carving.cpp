@@ -90,6 +90,9 @@ private:
 
   Place covered(const Exclusion& exclusion) {
     const Cover cover = coverOf(exclusion.place);
+    if (exclusion.place.path.starts_with('$') || exclusion.place.path.starts_with('%'))
+      policy_.remark(exclusion.setting, "is taken as written, since no variable is expanded; "
+                                        "the home folder is ~");
     if (!cover.exact)
       policy_.remark(exclusion.setting, "became " + spell(cover.place) + ", which excludes more");
     return cover.place;

@@ -130,7 +130,8 @@ SettingsFile::SettingsFile(const std::string& path, Console& console)
   if (!file || !checkEncoding(file, console.diagnostics()))
     throw Stopped();
   const llvm::StringRef text = llvm::StringRef(file->text).ltrim();
-  toml_ = !text.starts_with("{") && !text.starts_with("/");
+  toml_ = !text.starts_with("{") && !text.starts_with("/") &&
+          (text.empty() || !path.ends_with(".json"));
   if (toml_) {
     top_ = valueOf(console.require(Reporter::collect(file, console.diagnostics(), parseToml)));
     return;
