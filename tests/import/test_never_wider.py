@@ -4,52 +4,19 @@ import os
 import random
 
 import models
-from importing import ImportTest
+from random_settings import PATTERNS, PLACES, RandomSettingsTest, some
 
 SEED = int(os.environ.get("RAL_TEST_SEED", 1))
 SEEDS = int(os.environ.get("RAL_TEST_SEEDS", 25))
 
-FOLDERS = ["~", "~/a", "~/a/b", "~/a/b/c", "~/.ssh", "~/.claude", "~/.claude/a", "~/work", ".", "a",
-           "a/b", "a/b/c", "b", "b/a", ".git", ".git/hooks", ".codex", ".claude", "a/.vscode"]
-FILES = [".env", "k.pem", "x1", ".bashrc", "config", "settings.json"]
-PLACES = ["~", "~/a", "~/a/b", "~/a/b/c", "~/work", "~/.ssh/config", ".", "a", "a/b", "a/b/c", "b",
-          ".env", "a/b/x1", ".git"]
-PATTERNS = ["**/.env", "*.pem", "**/*.pem", "a/**/x?", "~/a/*/[kx]*", "~/**/b/**", "a/*", "**.pem",
-            "a/**", "~/a/**", "**/a/b"]
 HOSTS = ["x.example", "a.x.example", "b.a.x.example", "ax.example", "y.example"]
 DOMAINS = [*HOSTS, "*.x.example", "*.a.x.example", "X.Example", "x.example:22", "*.x.example:443"]
+BROAD = ["*:22", "*.example"]  # These may only be denied.
 ENDPOINTS = [f"{host}:{port}" for host in HOSTS for port in (22, 443, 8080)]
 VARIABLES = ["PATH", "AWS_ID", "aws_id", "Aws_Id", "MY_APP", "MY_APP2", "OTHER"]
 
 
-def some(chance, choices, most=3):
-    return chance.sample(choices, chance.randint(0, most))
-
-
-class NeverWiderTest(ImportTest):
-    def setUp(self):
-        super().setUp()
-        place = models.Model(self.home, self.project).absolute
-        folders = [place(folder, self.project) for folder in FOLDERS]
-        for folder in folders:
-            for name in FILES:
-                self.write(f"{folder}/{name}")
-        (self.home / "link").symlink_to("a/b")
-        self.paths = [f"{folder}/{name}" for folder in folders for name in [*FILES, "new"]]
-
-    def paths_for(self, chance, patterns):
-        def spelt(text):
-            whole = str(self.home) + text[1:] if text.startswith("~") else f"{self.project}/{text}"
-            return chance.choice([text, text, os.path.normpath(whole)])
-
-        return [spelt(text) for text in some(chance, PLACES * 2 + (PATTERNS if patterns else []))]
-
-    def runtime_settings(self, chance):
-        return {"filesystem": {key: self.paths_for(chance, True)
-                               for key in ("denyRead", "allowRead", "allowWrite", "denyWrite")},
-                "network": {"allowedDomains": some(chance, DOMAINS),
-                            "deniedDomains": some(chance, [*DOMAINS, "*:22", "*.example"], 2)}}
-
+class NeverWiderTest(RandomSettingsTest):
     def compare(self, generate):
         """Also holds the import to most of what the model permits, which refusing all would fail."""
         totals = {question: [0, 0] for question in ("read", "write", "net")}
@@ -73,7 +40,7 @@ class NeverWiderTest(ImportTest):
 
     def test_sandbox_runtime(self):
         def generate(chance):
-            settings = self.runtime_settings(chance)
+            settings = self.runtime_settings(chance, DOMAINS, BROAD)
             return (settings, self.root / "srt.json",
                     models.SandboxRuntime(settings, self.home, self.project))
 
@@ -88,7 +55,7 @@ class NeverWiderTest(ImportTest):
                     + some(chance, ["Bash(git *)"], 1))
 
         def generate(chance):
-            settings = {"sandbox": {"enabled": True} | self.runtime_settings(chance),
+            settings = {"sandbox": {"enabled": True} | self.runtime_settings(chance, DOMAINS, BROAD),
                         "permissions": {"allow": rules(chance), "deny": rules(chance)}}
             owner = chance.choice([self.project, self.project, self.home])
             folder = self.project if owner == self.project else self.home / ".claude"
