@@ -55,6 +55,12 @@ std::FILE* __wrap_stderr = nullptr;
 RAL_UNREACHED(__wrap_fprintf)
 RAL_UNREACHED(__wrap_fwrite)
 RAL_UNREACHED(__wrap__IO_fputs)
+RAL_UNREACHED(__wrap__IO_wsetb)
+RAL_UNREACHED(__wrap__IO_free_wbackup_area)
+
+// Nothing is formatted, but a message before an abort. `mkdtemp` shares a file with such a caller.
+RAL_UNREACHED(__wrap_sprintf)
+RAL_UNREACHED(__wrap___snprintf)
 
 // glibc has five forms of each, for the processors' vector units. It uses them on short names only.
 int __wrap_strncmp(const unsigned char* one, const unsigned char* other, std::size_t count) {
