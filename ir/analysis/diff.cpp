@@ -11,14 +11,20 @@ namespace {
 
 using Subject = Change::Subject;
 
-/// The first layer's reason for refusing.
-Responsible refuser(const Side& side, const Question& question) {
-  for (const Layer& layer : side.policy.layers) {
-    const Reasons reasons = reasonsOf(layer, question);
+/// The first layer's reason for refusing; where it only lacks an entry, the other side's entry.
+Responsible blame(const Comparison& comparison, const Question& question) {
+  const Side& narrower = comparison.narrower;
+  const Side& wider = comparison.wider;
+  for (std::size_t index = 0; index < narrower.policy.layers.size(); ++index) {
+    const Reasons reasons = reasonsOf(narrower.policy.layers[index], question);
     if (reasons.exclusion)
-      return side.cite(reasons.exclusion->origin, reasons.exclusion->rule, true);
-    if (reasons.unlistedAt)
-      return side.cite(*reasons.unlistedAt, std::string(keyOf(question)), true);
+      return narrower.cite(reasons.exclusion->origin, reasons.exclusion->rule, true);
+    if (!reasons.unlistedAt)
+      continue;
+    if (const std::optional<std::size_t> layer = counterpart(narrower.policy, index, wider.policy))
+      if (const auto allowance = reasonsOf(wider.policy.layers[*layer], question).allowance)
+        return wider.cite(allowance->origin, allowance->rule, false);
+    return narrower.cite(*reasons.unlistedAt, std::string(keyOf(question)), true);
   }
   return {};
 }
@@ -37,7 +43,7 @@ void compareFields(const Comparison& comparison, std::vector<Change>& changes) {
                        .name = question.argument,
                        .topic = question.topic,
                        .example = question.text(),
-                       .rule = refuser(comparison.narrower, question)});
+                       .rule = blame(comparison, question)});
   }
 }
 

@@ -7,21 +7,6 @@
 namespace ral {
 namespace {
 
-/// The layer of `in` that stands where `layer` does in `of`: the one from the same file, else the
-/// one at the same height of an equally high stack.
-std::optional<std::size_t> counterpart(const Policy& of, std::size_t layer, const Policy& in) {
-  const std::string& file = of.sources[of.layers[layer].source];
-  const auto sameFile = [&](std::size_t index) {
-    return index < in.layers.size() && in.sources[in.layers[index].source] == file;
-  };
-  if (layer == 0 || sameFile(layer))
-    return layer;
-  for (std::size_t index = 1; index < in.layers.size(); ++index)
-    if (sameFile(index))
-      return index;
-  return of.layers.size() == in.layers.size() ? std::optional(layer) : std::nullopt;
-}
-
 bool supports(const Rule& rule, Operation operation, const Path& request, std::size_t layer) {
   switch (rule.kind) {
   case RuleKind::Read:
@@ -40,6 +25,19 @@ bool supports(const Rule& rule, Operation operation, const Path& request, std::s
 }
 
 } // namespace
+
+std::optional<std::size_t> counterpart(const Policy& of, std::size_t layer, const Policy& in) {
+  const std::string& file = of.sources[of.layers[layer].source];
+  const auto sameFile = [&](std::size_t index) {
+    return index < in.layers.size() && in.sources[in.layers[index].source] == file;
+  };
+  if (layer == 0 || sameFile(layer))
+    return layer;
+  for (std::size_t index = 1; index < in.layers.size(); ++index)
+    if (sameFile(index))
+      return index;
+  return of.layers.size() == in.layers.size() ? std::optional(layer) : std::nullopt;
+}
 
 Side::Side(const Policy& compared, bool newer, const std::vector<RequestClass>& classes)
     : policy(compared), isNew(newer), judge(compared, foldOf(compared.target)), rules(compared) {

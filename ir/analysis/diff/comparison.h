@@ -37,6 +37,10 @@ struct Comparison {
   Change change(Change::Subject subject, Operation operation, const Path& request) const;
 };
 
+/// The layer of `in` that stands where `layer` does in `of`: the one from the same file, else the
+/// one at the same height of an equally high stack.
+std::optional<std::size_t> counterpart(const Policy& of, std::size_t layer, const Policy& in);
+
 /// Whether the two exclude the same patterns in the same places.
 bool samePatterns(const Policy& a, const Policy& b);
 
