@@ -16,9 +16,10 @@ constexpr std::array families{AF_INET, AF_INET6};
 constexpr int channelBytes = 8192;
 
 void sendBatch(const Channel& channel, int family) {
+  constexpr std::size_t batchSize = 8;
   std::vector<Descriptor> made;
   std::vector<int> numbers;
-  while (made.size() < Channel::mostDescriptors) {
+  while (made.size() < batchSize) {
     Descriptor socket = streamSocket(family);
     if (!socket || !allowAnySource(socket.get(), family) ||
         !setOption(socket.get(), SOL_SOCKET, SO_REUSEADDR))

@@ -1,5 +1,7 @@
 #include "runtime/linux/system/channel.h"
 
+#include "ir/base/error.h"
+
 #include <cerrno>
 #include <cstring>
 #include <sys/socket.h>
@@ -33,7 +35,8 @@ bool Channel::sendBytes(const std::string& body, std::span<const int> descriptor
   iovec rest{frame.data(), frame.size()};
   msghdr message{.msg_iov = &rest, .msg_iovlen = 1};
   if (!descriptors.empty()) {
-    descriptors = descriptors.first(std::min(descriptors.size(), mostDescriptors));
+    if (descriptors.size() > mostDescriptors)
+      throw Error("a sandbox cannot be handed so many descriptors; each copied folder takes one");
     message.msg_control = ancillary.bytes;
     message.msg_controllen = CMSG_SPACE(descriptors.size_bytes());
     cmsghdr* rights = CMSG_FIRSTHDR(&message);

@@ -10,7 +10,7 @@ namespace ral {
 /// One end of a socket pair that carries whole values, and descriptors along with them.
 class Channel {
 public:
-  static constexpr std::size_t mostDescriptors = 8; ///< With one value.
+  static constexpr std::size_t mostDescriptors = 253; ///< With one value: the kernel's limit.
 
   Channel() = default;
   explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
