@@ -20,6 +20,9 @@ constexpr std::pair<const char*, std::string_view> registryVariables[] = {
     {"UV_INDEX_URL", "url"},
     {"UV_FIND_LINKS", "find-links"}};
 
+/// Settings that lie in an installation, which is shown because its programs run.
+constexpr std::string_view installedSettings[] = {".condarc", "etc/npmrc", "pip.conf"};
+
 bool isSystems(const Path& path) {
   return path.text().starts_with("/etc/") || path.text().starts_with("/usr/");
 }
@@ -40,6 +43,15 @@ void EntryFreezer::freezeUserFiles(const std::string& selector, Entry& entry) {
   }
   if (!packager || relocatable_)
     return;
+  Entry installed = entry;
+  installed.rule.anchor = Anchor::Root;
+  installed.rule.withholdsTokens = true;
+  for (const Path& folder : resolver_.searchPath())
+    if (entry.rule.kind == RuleKind::Read && folder.name() == "bin" && !isSystems(folder) &&
+        !isBroad(folder.parent(), anchors_.paths()) && !anchors_[Anchor::Cwd].contains(folder))
+      for (const std::string_view name : installedSettings)
+        showUserFile(folder.parent() / name, FileKind::File, installed);
+
   std::string settings;
   for (const auto& [variable, key] : registryVariables)
     if (const std::optional<std::string> value = resolver_.files().variable(variable))

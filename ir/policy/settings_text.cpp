@@ -28,7 +28,7 @@ std::string_view trimmed(std::string_view text, std::string_view edge = blank) {
 bool namesSecret(std::string_view name) {
   const std::string upper = asciiUpper(name);
   return looksLikeCredential(name, {}) || upper.find("HEADER") != none || upper.ends_with("PASS") ||
-         upper.ends_with("AUTH");
+         upper.ends_with("AUTH") || upper.ends_with(".LOGIN") || upper == "APIKEYS";
 }
 
 bool isHarmless(std::string_view value) {
@@ -47,14 +47,50 @@ std::string withoutUrls(std::string_view value) {
   return std::string(trimmed(rest));
 }
 
+/// As in `curl -u USER:PASSWORD`.
+bool passesLogin(std::string_view command) {
+  std::string_view previous;
+  for (const std::string_view word : split(command, ' ')) {
+    if ((previous == "-u" || previous == "--user") && word.find(':') != none &&
+        word.find("://") == none && word.find('$') == none)
+      return true;
+    previous = word;
+  }
+  return false;
+}
+
 bool isSecret(const SettingsLine& setting) {
   // Bundler names a login after its host.
   const bool login = setting.key.starts_with("BUNDLE_") && setting.key.find("__") != none &&
                      setting.value.find("://") == none &&
                      !setting.key.starts_with("BUNDLE_BUILD__");
   const std::string_view name = setting.key.substr(setting.key.find_last_of(":/") + 1);
-  return !isHarmless(setting.value) &&
-         (login || namesSecret(name) || looksLikeCredential({}, withoutUrls(setting.value)));
+  return !isHarmless(setting.value) && (login || namesSecret(name) || passesLogin(setting.value) ||
+                                        looksLikeCredential({}, withoutUrls(setting.value)));
+}
+
+/// Empties the secrets of TOML's inline tables, whose other entries may name a registry.
+std::string withoutInlineSecrets(std::string_view line) {
+  std::string kept;
+  for (std::size_t at = line.find('{'); at != none; at = line.find_first_of("{,")) {
+    kept += line.substr(0, at + 1);
+    line.remove_prefix(at + 1);
+    const std::size_t equals = line.find_first_of("={,");
+    if (equals == none || line[equals] != '=')
+      continue;
+    const std::size_t open = line.find_first_not_of(" \t", equals + 1);
+    if (open == none || (line[open] != '"' && line[open] != '\''))
+      continue;
+    std::size_t close = open + 1;
+    while (close < line.size() && line[close] != line[open])
+      close += line[close] == '\\' && line[open] == '"' ? 2 : 1;
+    const std::string_view key = trimmed(line.substr(0, equals));
+    if (close < line.size() && isSecret({key, line.substr(open + 1, close - open - 1)})) {
+      kept.append(" ").append(key).append(" = \"\"");
+      line.remove_prefix(close + 1);
+    }
+  }
+  return kept += line;
 }
 
 std::string withoutLogins(std::string_view text) {
@@ -67,6 +103,12 @@ std::string withoutLogins(std::string_view text) {
     if (const std::size_t at = authority.rfind('@');
         at != none && (!bySsh || authority.find(':') < at))
       text.remove_prefix(at + 1);
+    // conda keeps a channel's token in its path.
+    if (const std::size_t path = text.find_first_of("/ \t\r\n");
+        path != none && text.substr(path).starts_with("/t/")) {
+      kept.append(text.substr(0, path)).append("/t/WITHHELD");
+      text.remove_prefix(std::min(text.find_first_of("/ \t\r\n\"'", path + 3), text.size()));
+    }
   }
   return kept += text;
 }
@@ -119,20 +161,21 @@ std::string linesWithoutTokens(std::string_view text) {
   std::string kept;
   bool inSection = false;
   while (!text.empty()) {
-    const std::string_view line = takeLine(text);
+    const std::string line = withoutInlineSecrets(takeLine(text));
     const std::string_view content = trimmed(line);
     const SettingsLine setting = splitSetting(content);
     const bool comment = content.find_first_of("#;") == 0;
     const bool header = content.starts_with('[') && content.ends_with(']');
     inSection |= header;
     // A word that stands alone is no setting, and may be a pasted token.
-    const bool stray = !inSection && setting.key == line.substr(0, content.size()) &&
+    const bool stray = !inSection && line.starts_with(content) &&
                        std::ranges::any_of(content, inWord) && setting.key == content;
     const bool item = setting.key == "-" || content.find("://") < content.find_first_of(" =");
     if (comment ? namesSecret(content.substr(0, content.find('='))) ||
                       looksLikeCredential({}, withoutUrls(content))
                 : !header && (stray || (!item && isSecret(setting))))
-      skipValue(comment ? "" : line, comment || stray ? "none" : setting.value, text);
+      skipValue(comment ? std::string_view() : line, comment || stray ? "none" : setting.value,
+                text);
     else
       kept += cleaned(line);
   }

@@ -20,6 +20,10 @@ MIXED = {
                              ["  https://a.invalid/simple", "  https://b.invalid/"]),
     ".cargo/config.toml": (f'[registries.ours]\ntoken = """\n{TOKEN}\n"""\nindex = "https://a.invalid"\n',
                            ['index = "https://a.invalid"']),
+    ".bunfig.toml": (f'[install.scopes]\nours = {{ token = "{TOKEN}", url = "https://a.invalid" }}\n'
+                     f'more = {{url="https://b.invalid",password="a\\",{TOKEN}"}}\n',
+                     ['ours = { token = "", url = "https://a.invalid" }', 'url="https://b.invalid"']),
+    ".condarc": (f"channels:\n  - https://a.invalid/t/{TOKEN}/ours\n", ["https://a.invalid/t/WITHHELD/ours"]),
     ".gradle/gradle.properties": (f"nexusPassword=\\\n  {TOKEN}\nnexusUrl=https://a.invalid\n"
                                   f"gpr.key:{TOKEN}\norg.gradle.jvmargs=-Dhttp.proxyPassword={TOKEN}\n",
                                   ["nexusUrl=https://a.invalid"]),
@@ -27,14 +31,16 @@ MIXED = {
                          f"</password><httpHeaders><value>{TOKEN}</value></httpHeaders></server></settings>",
                          ["<settings><server><id>ours</id></server></settings>"]),
     ".nuget/NuGet/NuGet.Config": ('<c><add key="ours" value="https://a.invalid"/>'
-                                  f'<add key="http_proxy.password" value="{TOKEN}"/></c>',
+                                  f'<add key="http_proxy.password" value="{TOKEN}"/>'
+                                  f'<apikeys><add key="a" value="{TOKEN}"/></apikeys></c>',
                                   ['<c><add key="ours" value="https://a.invalid"/></c>']),
     ".bundle/config": (f'---\nBUNDLE_GEMS__A__INVALID: "me:{TOKEN}"\nBUNDLE_JOBS: "4"\n',
                        ['---\nBUNDLE_JOBS: "4"']),
     ".gitconfig": (f'[user]\n\tname = Me\n[github]\n\ttoken = {TOKEN}\n[http]\n'
                    f'\textraHeader = Authorization: Basic {TOKEN}\n'
+                   f'[alias]\n\tpr = !curl -u me:{TOKEN} a.invalid\n\tup = push -u origin a:b\n'
                    f'[url "https://me:{TOKEN}@a.invalid/"]\n\tinsteadOf = ssh://git@a.invalid/\n',
-                   ["name = Me", '[url "https://a.invalid/"]', "ssh://git@a.invalid/"]),
+                   ["name = Me", "push -u origin", '[url "https://a.invalid/"]', "ssh://git@a.invalid/"]),
 }
 
 
@@ -57,6 +63,29 @@ class SettingsTest(DeveloperTest):
         self.assertIn(TOKEN, self.inside("cat ~/.npmrc", "--extend", whole))
         self.assertEqual(self.inside("cat ~/.npmrc || echo none", "--restrict", none), "none\n")
         self.ralc("explain", "read", self.home / ".npmrc", status=1)
+
+    def test_an_installations_settings_are_hidden_if_they_hold_a_token(self):
+        self.write(self.home / "prefix/bin/tool", "#!/bin/sh\necho runs", 0o755)
+        self.write(self.home / "prefix/lib/part")
+        self.write(self.home / "prefix/etc/npmrc", f"_authToken={TOKEN}\n")
+        self.write(self.home / "prefix/pip.conf", "[global]\n")
+        self.env["PATH"] += f":{self.home}/prefix/bin"
+        script = f"cd {self.home}/prefix; tool; cat pip.conf; cat etc/npmrc || true"
+        for engine in (*ENGINES, "landlock"):
+            self.assertEqual(self.inside(script, "--engine", engine), "runs\n[global]\n")
+        self.assertIn(TOKEN, self.inside(script, "--read", self.home / "prefix/etc/npmrc"))
+
+    def test_a_home_with_many_caches(self):
+        caches = [".npm/_cacache", ".cargo/registry", ".cargo/git", "go/pkg/mod", ".m2/repository", ".bun",
+                  *(f".cache/{name}" for name in ("pip", "uv", "yarn", "deno", "pdm", "ms-playwright"))]
+        for cache in caches:
+            self.write(self.home / cache / "file", "host\n")
+        before = self.home_contents()
+        files = " ".join(f"~/{cache}/file" for cache in caches)
+        for engine in ENGINES:
+            self.inside(f"echo {engine} | tee -a {files}", "--engine", engine)
+        self.assertEqual(self.inside(f"cat {files}").split(), ["host", *ENGINES] * len(caches))
+        self.assertEqual(self.home_contents(), before)
 
     def link_git_settings(self):
         self.write(self.home / "dotfiles/gitconfig",
