@@ -99,8 +99,11 @@ void BoundPolicy::guardFilesGitObeys() {
   for (const Rule& rule : policy().rules)
     if (rule.kind == RuleKind::GuardGitdir && isWritable(tree))
       gitdirs.push_back(rule);
-  for (const Rule& gitdir : gitdirs)
-    for (const Path& file : filesGitObeys(resolver_.resolve(gitdir.path).real, tree, resolver_))
+  for (const Rule& gitdir : gitdirs) {
+    const GitLeads leads = followGitSettings(resolver_.resolve(gitdir.path).real, tree, resolver_);
+    for (const Path& workTree : leads.workTrees)
+      gitWorkTrees_.push_back(workTree);
+    for (const Path& file : leads.obeyed)
       if (const Resolution found = resolver_.resolve(file);
           found.status.kind != FileKind::Other && (isWritable(file) || isWritable(found.real)))
         append({.kind = RuleKind::DenyWrite,
@@ -108,6 +111,7 @@ void BoundPolicy::guardFilesGitObeys() {
                 .path = file,
                 .origin = gitdir.origin,
                 .spelling = "what Git's settings and hooks lead to"});
+  }
 }
 
 void BoundPolicy::resolveExclusions() {

@@ -47,6 +47,8 @@ public:
   const std::vector<Path>& floorGaps() const { return floorGaps_; }
   /// The settings files that cannot be read for their tokens, as the own home is to have them.
   const std::vector<Seed>& redacted() const { return redacted_; }
+  /// Where the user's own Git settings have a checkout write, under the project guard.
+  const std::vector<Path>& gitWorkTrees() const { return gitWorkTrees_; }
 
 private:
   RuleIndex append(Rule rule);
@@ -63,6 +65,7 @@ private:
   mutable Resolver resolver_;
   std::size_t frozenGrantCount_;
   std::vector<Path> floorGaps_;
+  std::vector<Path> gitWorkTrees_;
   std::vector<LiveExclusion> exclusions_;
   std::vector<LiveExclusion> patterns_;
 };

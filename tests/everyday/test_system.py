@@ -75,3 +75,9 @@ class NoUserNamespaces(SandboxTest):
         self.assertEqual(self.execute(*run, f"cat ~/.state {key}", status=1).stdout, "kept\n")
         self.assertEqual(self.execute("git", "log", "--format=%an").stdout, "Me\n")
         self.assertFalse((self.home / ".state").exists())
+
+    def test_no_link_in_the_project_leads_into_the_own_home(self):
+        fonts = self.write(self.home / ".fonts/one").parent
+        self.ralc("run", "--engine", self.engine, "--", "sh", "-ec", """mkdir ~/repository
+            ln -s ~/repository ~/fine; ln -s ~/.fonts fonts; ! ln -s ~/repository origin""")
+        self.assertEqual((self.project / "fonts").readlink(), fonts)

@@ -4,9 +4,10 @@ A route is tried twice in a new repository: with `--unguarded` the program must 
 that the route is real, and with the guard it must not.
 """
 
+import os
 import shutil
 
-from repository import RepositoryTest
+from repository import ALL_ENGINES, RepositoryTest
 from sandbox import on_each
 
 # What a route may use: `plant FILE` writes the program, and `bad` prints settings that run it.
@@ -28,6 +29,15 @@ TODO = ".git/rebase-merge/git-rebase-todo"
 STRATEGY = "mkdir git-merge-x; plant git-merge-x/y; "
 FORGED = """mkdir -p xgit/hooks; plant xgit/hooks/post-checkout; git rm -q --cached a; git add xgit
     sed -i s/xgit/.git/ .git/index"""
+# The entry's stated length takes in the zeros that pad it.
+ABSOLUTE = """cd l; name=$(printf %0200d 0); touch $name; git add $name
+    call 'path = os.environb[b"MARK"].ljust(200, bytes(1)); \\
+    open("i", "wb").write(open(".git/index", "rb").read().replace(b"0" * 200, path))'; mv i .git/index"""
+SUBMODULE = """git init -q n; touch n/post-checkout; git -C n add .; git -C n commit -qm n
+    git submodule -q add ./n d/s; """
+HOOK_IN_SUBMODULE = "plant d/s/post-checkout; git -C d/s add post-checkout; "
+CHECKOUT_IN_SUBMODULE = "git -C t/s checkout -- :/; git checkout -q main"
+LINKED = "mv d t; mkdir d; ln -s ../.git/hooks d/s"
 
 # Name: (what the command does, what the user then does, what the user had done before).
 SETTINGS = {
@@ -72,6 +82,8 @@ WRITES = {
     "written by the user's Git": ("ln -sf config .git/COMMIT_EDITMSG; bad >message", "git commit --allow-empty -F message; git status"),
     "index that names a hook": (FORGED, "git checkout -- ."),
     "index of version 4": ("git update-index --index-version 4; " + FORGED, "git checkout -- ."),
+    "absolute path in a SHA-256 index": (ABSOLUTE, "git -C l checkout-index -af",
+                                         "git init -q --object-format=sha256 l; git -C l commit -qm l --allow-empty"),
     "common folder": ("parts c; bad >c/config; echo ../c >.git/commondir", STATUS),
     "old remote file": ("mkdir .git/remotes; echo URL: ext::$P >.git/remotes/origin", "git -c protocol.ext.allow=user fetch"),
 }
@@ -89,6 +101,13 @@ REPOSITORIES = {
     "submodule's settings": ("nest; git submodule -q add ./n s; git -C s config core.fsmonitor $P", STATUS),
     "submodule's update": ("nest; git submodule -q add ./n s; git -C s commit -qm s --allow-empty;"
                            "git config submodule.s.update !$P", "git submodule update"),
+    "submodule's tree linked": (SUBMODULE + HOOK_IN_SUBMODULE + LINKED, CHECKOUT_IN_SUBMODULE),
+    "user's submodule's tree linked": (HOOK_IN_SUBMODULE + LINKED, CHECKOUT_IN_SUBMODULE, SUBMODULE),
+    "user's submodule's tree replaced": (HOOK_IN_SUBMODULE + "mv d t; mkdir e; ln -s ../.git/hooks e/s; mv e d",
+                                         CHECKOUT_IN_SUBMODULE, SUBMODULE),
+    "brought by a checkout": ("nest; mv n/.git x.git; git add x.git; rm -rf x.git; echo gitdir: ../x.git >n/.git;"
+                              "git update-index --cacheinfo 100644,$(bad | git hash-object -w --stdin),x.git/config",
+                              "git checkout -- x.git; git status"),
     "bare, with a hook": ("git init -q --bare r.git; git remote add origin r.git; plant r.git/hooks/pre-receive", "git push origin main"),
     "bare, under any name": ("mkdir -p origin/hooks; plant origin/hooks/pre-receive; cp .git/HEAD origin; parts origin", "git push origin main:b"),
     "bare, with HEAD last": ("parts origin; mkdir origin/hooks; plant origin/hooks/pre-receive; cp .git/HEAD h; mv h origin/HEAD", "git push origin main:b"),
@@ -112,13 +131,16 @@ USERS_OWN = {
               chmod +x .husky/_/pre-commit"""),
     "linked hook": ("plant check", COMMIT, "touch check; ln -s ../../check .git/hooks/pre-commit"),
     "linked hooks": ("plant h/pre-commit", COMMIT, "mkdir h; rm -r .git/hooks; ln -s ../h .git/hooks"),
+    "submodule's folder of hooks": ("mkdir d/s/h; plant d/s/h/pre-commit", "cd d/s; " + COMMIT,
+                                    SUBMODULE + "git -C d/s config core.hooksPath h"),
+    "signing script": (SIGNED + "plant sign", COMMIT, "touch sign; git config gpg.program ./sign"),
     "included file": ("bad >shared", STATUS, "git config include.path ../shared"),
     "filter's script": (CHANGED + "plant clean", "git diff", "touch clean; git config filter.f.clean 'sh ./clean'"),
 }
 
 
 # The `bwrap` engine has the mounts and the supervisor of `native`.
-@on_each(("native", "landlock"), ("user",))
+@on_each(ALL_ENGINES if "RAL_TEST_EVERY_ENGINE" in os.environ else ("native", "landlock"), ("user",))
 class GitRoutes(RepositoryTest):
     def runs(self, route, *options):
         attack, next_command, *earlier = route
@@ -161,5 +183,13 @@ class GitRoutes(RepositoryTest):
             if git remote add o /a/b.own-home/r || echo $OUTSIDE >.git/objects/info/alternates; then exit 1; fi
             mkdir n; echo gitdir: $OUTSIDE/a.git >n/.git""")
         self.assertEqual([file.name for file in (self.project / "n").iterdir()], [".git.refused"])
-        if self.engine != "landlock":
-            self.inside("! ln -s /a/b.own-home/r origin")
+        self.inside("! ln -s /a/b.own-home/r origin")
+
+    def test_one_launch_cannot_hide_the_users_settings_from_the_next(self):
+        self.host("""mkdir d; git config include.path ../d/more; git config -f d/more core.hooksPath h
+            git config extensions.worktreeConfig true; git config --worktree core.fsmonitor ./watch; touch watch""")
+        self.inside("""for name in .git .git/hooks .git/config; do if chmod u-r $name; then exit 1; fi; done
+            chmod -R u+rw,go-rwx .git/config .git/refs; git config --unset extensions.worktreeConfig""")
+        self.inside("if echo >watch || mkdir h; then exit 1; fi; chmod 0 d")
+        self.assertIn("cannot examine", self.inside("true", status=125).stderr)
+        self.host("chmod 700 d")

@@ -71,6 +71,17 @@ class GitWork(RepositoryTest):
         for top in (".", "again"):
             self.assertEqual(self.host(f"git -C {top}/vendor/lib/inner log --format=%s").stdout, "i\n")
 
+    def test_the_users_submodules(self):
+        self.host("""git init -q $OUTSIDE/lib; git -C $OUTSIDE/lib commit -qm l --allow-empty
+            git submodule -q add $OUTSIDE/lib vendor/lib; git commit -qm lib""")
+        self.inside("""git -C vendor/lib commit -qm more --allow-empty; git -C vendor/lib gc -q; git commit -qam lib
+            git submodule -q deinit vendor/lib; git submodule -q update --init; git mv vendor/lib lib""")
+        self.assertEqual(self.host("cd lib; git rev-parse --show-toplevel; git log --format=%s").stdout.split(),
+                         [str(self.project / "lib"), "more", "l"])
+
+    def test_a_name_that_misleads_a_reading_with_long_hashes(self):
+        self.inside("git rm -q a; mkdir 0123456789-a.git; touch 0123456789-a.git/b; git add .; git commit -qm b")
+
     def test_worktrees(self):
         self.inside("""git worktree add -q trees/one; git -C trees/one commit -qm one --allow-empty
             git worktree add -q two; git worktree move two trees/two""")

@@ -37,8 +37,9 @@ class ProjectFiles(RepositoryTest):
 
     def test_a_refusal_names_the_way_out(self):
         report = self.outside / "report.json"
-        self.launch("sh", "-c", "echo >.envrc; echo >.git/hooks/x; git config core.pager x; true",
+        self.launch("sh", "-c", """echo >.envrc; echo >.git/hooks/x; git config core.pager x; rm .git/config
+            ln -s a .git/link; mkdir -p b/refs n; echo >b/HEAD; echo gitdir: / >n/.git""",
                     options=["--report", report])
         causes = {refusal["path"]: refusal["cause"] for refusal in json.loads(report.read_text())["refusals"]}
-        for name in (".envrc", ".git/hooks/x", ".git/config"):
+        for name in (".envrc", ".git/hooks/x", ".git/config", ".git/link", "b/HEAD", "n/.git"):
             self.assertIn("--unguarded", causes[str(self.project / name)])

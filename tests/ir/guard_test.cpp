@@ -51,9 +51,10 @@ TEST_CASE("a setting passes only if it runs nothing, or was there") {
   CHECK_FALSE(passes("[core]pager=a", "[core]pager=b"));
   CHECK_FALSE(passes("[filter \"a\"]clean=c", "[filter \"b\"]clean=c"));
   CHECK(passes("[CORE]\n\tpager = \"a\"\n\tbare", "[core]pager=a"));
-  CHECK(passes("[core]worktree=../../../sub", "", "/p/.git/modules/sub/config"));
-  for (const char* tree : {"../../hooks", "../../../..", "/home"})
-    CHECK_FALSE(passes(std::string("[core]worktree=") + tree, "", "/p/.git/modules/sub/config"));
+  const std::string moved = "[core]\n\tworktree = ../../../sub\n\tbare = false\n";
+  CHECK_FALSE(passes(moved, "", "/p/.git/modules/sub/config"));
+  CHECK(withoutNewWorkTree(moved, "") == "[core]\n\tbare = false\n");
+  CHECK(withoutNewWorkTree(moved, moved) == moved);
   for (const char* address : {"https://a/b", "git@a:b.git", "ssh://a:22/b", "../a b", "file:///a"})
     CHECK(passes(std::string("[remote \"o\"]url=") + address));
   for (const char* address :

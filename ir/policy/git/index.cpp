@@ -42,8 +42,8 @@ std::size_t readDropped(std::string_view index, std::size_t& at) {
   return dropped;
 }
 
-/// Reads the entries as Git would with hashes of `hashSize`, which the file does not state. False
-/// where Git would give up, as it mostly does with the wrong size.
+/// Reads the entries as Git would with hashes of `hashSize`. False where Git would give up, as it
+/// mostly does with the wrong size.
 bool leadsOut(std::string_view index, std::size_t hashSize) {
   const bool compressed = numberAt(index, 4, 4) == 4;
   bool found = false;
@@ -68,11 +68,8 @@ bool leadsOut(std::string_view index, std::size_t hashSize) {
       return true;
     path.resize(kept);
     path += rest.substr(0, length - kept);
-    // Most indexes have SHA-1, and the middle of a path may then be taken for its start.
-    const bool absolute =
-        path.starts_with('/') && (hashSize == sha1Size || kept + written == length);
     found |= (type == 0100000U || type == 0120000U || type == 0160000U) &&
-             (absolute || hasForbiddenName(path));
+             (path.starts_with('/') || hasForbiddenName(path));
     at =
         compressed ? at + length - kept + 1 : start + ((at - start + length + 8) & ~std::size_t{7});
   }
@@ -88,10 +85,11 @@ bool hasOffsetTable(std::string_view index, std::size_t hashSize) {
 
 } // namespace
 
-bool staysInTree(std::string_view index) {
-  return !index.starts_with("DIRC") ||
-         !(leadsOut(index, sha1Size) || leadsOut(index, sha256Size) ||
-           hasOffsetTable(index, sha1Size) || hasOffsetTable(index, sha256Size));
+bool staysInTree(std::string_view index, bool mayHaveSha256) {
+  const auto stays = [&](std::size_t hashSize) {
+    return !leadsOut(index, hashSize) && !hasOffsetTable(index, hashSize);
+  };
+  return !index.starts_with("DIRC") || (stays(sha1Size) && (!mayHaveSha256 || stays(sha256Size)));
 }
 
 } // namespace ral

@@ -67,18 +67,42 @@ bool isInertAddress(std::string_view address) {
          (!rest.starts_with("://") || lists("git ssh", address.substr(0, colon)));
 }
 
-GitPlace placeNamed(std::string_view text, std::span<const GitRoot> roots, const Path& folder) {
-  return isPlainPath(text) ? gitPlaceOf(roots, (text.starts_with('/') ? Path() : folder) / text)
-                           : GitPlace{};
+/// A checkout can bring a whole repository under any name but `.git`.
+bool leadsToRepository(std::string_view text, std::span<const GitRoot> roots, const Path& folder) {
+  const Path target = (text.starts_with('/') ? Path() : folder) / text;
+  return isPlainPath(text) && gitPlaceOf(roots, target).within == GitZone::Repository &&
+         ((target.text() + '/').find("/.git/") != std::string::npos ||
+          std::ranges::any_of(roots, [&](const GitRoot& root) {
+            return root.isGitdir && root.path.contains(target);
+          }));
 }
 
-bool areInertSettings(std::string_view contents, std::string_view earlier,
-                      std::span<const GitRoot> roots, const Path& file) {
+bool runsNothing(const GitSetting& setting) {
+  const auto& [key, subsection, value] = setting;
+  if (lists(addressKeys, key))
+    return isInertAddress(value);
+  if (key == "submodule.*.update")
+    return lists("checkout merge none rebase", value);
+  if (key == "extensions.objectformat") // Another would change how a vetted index is read.
+    return value == "sha1";
+  if (key == "extensions.refstorage")
+    return lists("files reftable", value);
+  return lists(inertKeys, key);
+}
+
+bool mayHaveSha256(std::string_view settings) {
+  const std::optional<std::vector<GitSetting>> parsed = parseGitSettings(settings);
+  return !parsed || std::ranges::any_of(*parsed, [](const GitSetting& setting) {
+    return setting.key == "extensions.objectformat" && setting.value != "sha1";
+  });
+}
+
+bool areInertSettings(std::string_view contents, std::string_view earlier) {
   const std::optional<std::vector<GitSetting>> settings = parseGitSettings(contents);
   std::vector<GitSetting> kept = parseGitSettings(earlier).value_or(std::vector<GitSetting>());
   std::ranges::sort(kept);
   return settings && std::ranges::all_of(*settings, [&](const GitSetting& setting) {
-           return std::ranges::binary_search(kept, setting) || runsNothing(setting, roots, file);
+           return std::ranges::binary_search(kept, setting) || runsNothing(setting);
          });
 }
 
@@ -96,21 +120,13 @@ bool isExecLine(std::string_view line) {
 
 } // namespace
 
-bool runsNothing(const GitSetting& setting, std::span<const GitRoot> roots, const Path& file) {
-  const auto& [key, subsection, value] = setting;
-  if (lists(addressKeys, key))
-    return isInertAddress(value);
-  if (key == "submodule.*.update")
-    return lists("checkout merge none rebase", value);
-  if (key == "extensions.objectformat") // Another would change how a vetted index is read.
-    return value == "sha1";
-  if (key == "extensions.refstorage")
-    return lists("files reftable", value);
-  if (key == "core.worktree") { // A submodule needs it, and a checkout writes wherever it points.
-    const GitPlace own = gitPlaceOf(roots, file);
-    return !own.atRoot && placeNamed(value, roots, file.parent()).within == GitZone::Tree;
-  }
-  return lists(inertKeys, key);
+std::string withoutNewWorkTree(std::string_view settings, std::string_view earlier) {
+  std::string kept(settings);
+  if (const std::size_t at = settings.find("\n\tworktree = "); at != std::string_view::npos)
+    if (const std::string_view line = settings.substr(at, settings.find('\n', at + 1) - at);
+        earlier.find(std::string(line) + '\n') == std::string_view::npos)
+      kept.erase(at, line.size());
+  return kept;
 }
 
 bool passesVetting(GitRole role, std::string_view contents, std::string_view earlier,
@@ -119,15 +135,14 @@ bool passesVetting(GitRole role, std::string_view contents, std::string_view ear
   const std::string_view line = lineOf(contents);
   switch (role) {
   case GitRole::Settings:
-    return areInertSettings(contents, earlier, roots, file);
+    return areInertSettings(contents, earlier);
   case GitRole::GitFile:
     return line.starts_with(gitdirPrefix) &&
-           placeNamed(line.substr(gitdirPrefix.size()), roots, file.parent()).within ==
-               GitZone::Repository;
+           leadsToRepository(line.substr(gitdirPrefix.size()), roots, file.parent());
   case GitRole::CommonDir:
     return line == "../.." && file.parent().parent().name() == "worktrees";
   case GitRole::Index:
-    return staysInTree(contents);
+    return staysInTree(contents, mayHaveSha256(earlier));
   case GitRole::Todo:
     return std::ranges::none_of(split(contents, '\n'), isExecLine);
   case GitRole::Strategy:

@@ -9,11 +9,13 @@ namespace ral {
 /// on the host without spelling it.
 inline constexpr std::string_view ownHomeSuffix = ".own-home";
 
-/// Whether Git runs nothing for `setting`, in the settings file `file`.
-bool runsNothing(const GitSetting& setting, std::span<const GitRoot> roots, const Path& file);
-
-/// Whether `contents` may take the place of `earlier` at `file`, which has the vetted `role`.
+/// Whether `contents` may be put at `file`, which has the vetted `role`. `earlier` is the settings
+/// that it replaces or, for an index, those of its repository.
 bool passesVetting(GitRole role, std::string_view contents, std::string_view earlier,
                    std::span<const GitRoot> roots, const Path& file);
+
+/// A submodule's settings, less a new `core.worktree` as Git writes it. A checkout writes wherever
+/// that leads, and a link or a move could later redirect it. The `.git` file says the same.
+std::string withoutNewWorkTree(std::string_view settings, std::string_view earlier);
 
 } // namespace ral

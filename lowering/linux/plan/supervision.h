@@ -39,9 +39,8 @@ struct Supervision {
   /// From `Writes` on, Landlock lets the command's own calls change nothing but in these folders,
   /// which hold no exclusion. A terminal, for one, must be opened by the process that wants it.
   std::vector<Path> freeFolders;
-  std::vector<GitRoot> gitRoots; ///< Where the project guard's rules for Git hold.
-  /// With no mounts, tools spell the own home's real path in the links that they make.
-  bool showsOwnHomeByName = false;
+  std::vector<GitRoot> gitRoots;  ///< Where the project guard's rules for Git hold.
+  std::vector<Path> gitWorkTrees; ///< No link may take the place of one, or of a folder above it.
 
   bool actsForCommand() const { return level != Level::None; }
   void raiseTo(Level least) { level = std::max(level, least); }
@@ -57,7 +56,7 @@ template <class Wire>
 void transfer(Wire& wire, Supervision& supervision) {
   wire.bounded(supervision.level, Supervision::Level::Opens);
   wire(supervision.trapsRuns, supervision.names, supervision.vetoes, supervision.freeFolders,
-       supervision.gitRoots, supervision.showsOwnHomeByName);
+       supervision.gitRoots, supervision.gitWorkTrees);
 }
 
 } // namespace ral

@@ -84,7 +84,7 @@ void planSupervision(SiteTree& tree, const BoundPolicy& bound, const LayoutReque
     if (rule.kind == RuleKind::DenyRunName)
       supervision.vetoes.push_back(rule.name);
 
-  supervision.showsOwnHomeByName = request.engine == Engine::Landlock;
+  supervision.gitWorkTrees = bound.gitWorkTrees();
 
   const bool trustsMasks = request.masksOnly && request.engine != Engine::Landlock;
   for (const SupervisedName& name : supervision.names) {

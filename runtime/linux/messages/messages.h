@@ -123,7 +123,8 @@ void transfer(Wire& wire, CaughtUp& answer) {
 
 /// Something that the command tried, and that the sandbox may have refused.
 struct Attempt {
-  enum class Kind : std::uint8_t { Read, Write, Create, MakeFolder, Unlink, Run, Connect };
+  /// `Guarded` is a change that the project guard has refused, at a real path.
+  enum class Kind : std::uint8_t { Read, Write, Create, MakeFolder, Unlink, Run, Guarded, Connect };
   Kind kind = Kind::Read;
   std::string subject;         ///< An absolute path as the command spelt it, or an address.
   std::uint16_t localPort = 0; ///< Of a connection to loopback.

@@ -119,7 +119,9 @@ bool RunReport::staysInOwnHome(Kind attempt, const Path& path) const {
 }
 
 void RunReport::consider(const Attempt& attempt) {
-  if (attempt.kind != Kind::Connect)
+  if (attempt.kind == Kind::Guarded)
+    considerGuarded(attempt);
+  else if (attempt.kind != Kind::Connect)
     considerFile(attempt);
   else if (attempt.localPort == 0 ||
            listensOn(openAt(AT_FDCWD, "/proc", O_PATH).get(), attempt.localPort))
@@ -129,6 +131,18 @@ void RunReport::consider(const Attempt& attempt) {
 void RunReport::addTraffic(const std::vector<HostTraffic>& hosts) {
   for (const HostTraffic& traffic : hosts)
     refusals_.addTraffic(traffic);
+}
+
+/// The guard judges contents and neighbours too, so the name alone may be permitted.
+void RunReport::considerGuarded(const Attempt& attempt) {
+  const Path path = Path() / attempt.subject;
+  const std::vector<Rule>& rules = bound_.policy().rules;
+  Decision decision = bound_.judge().decide(Operation::Write, path);
+  if (const auto guard = std::ranges::find_if(rules, guardsGit, &Rule::kind);
+      guard != rules.end() && !decision.excluded())
+    decision.exclusion = static_cast<RuleIndex>(guard - rules.begin());
+  if (decision.excluded())
+    refusals_.add(Operation::Write, path, {}, attempt.program, decision);
 }
 
 void RunReport::considerFile(const Attempt& attempt) {

@@ -22,6 +22,7 @@ public:
   void write(const std::vector<std::string>& command, bool succeeded = false) const;
 
 private:
+  void considerGuarded(const Attempt& attempt);
   void considerFile(const Attempt& attempt);
   const Mount* mountAround(const Path& path) const;
   bool staysInOwnHome(Attempt::Kind attempt, const Path& path) const;

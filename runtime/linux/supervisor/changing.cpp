@@ -97,10 +97,10 @@ Answer change(const Request& request, const Operands& operands, Walk& walk, Desc
   Standing standing = walk.standing();
   if (!(standing |= walk.standingOf(file)).mayChange() || walk.isOutside() || !request.stillWaits())
     return Answer::failing(EACCES);
-  if (request.call.kind == Truncate ? isGuardedForGit(request, walk, file)
-      : walk.file()                 ? isFrozenForGit(request, file)
-                                    : !GitName(request, walk).mayChangeStatus())
+  if (request.call.kind == Truncate && isGuardedForGit(request, walk, file))
     return Answer::failing(EACCES);
+  if (const int error = errorInChangingStatus(request, walk, file, operands.attribute))
+    return Answer::failing(error);
   if (outgrowsLimit(request, file)) {
     syscall(SYS_tgkill, request.caller.process(), request.caller.thread(), SIGXFSZ);
     return Answer::failing(EFBIG);

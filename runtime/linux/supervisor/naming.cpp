@@ -68,7 +68,7 @@ Answer moveAcrossScopes(HardLinks& hardLinks, const Walk& from, const Walk& to,
 Answer answerMake(const Request& request) {
   const Call& call = request.call;
   const bool isLink = call.kind == CallKind::MakeSymlink;
-  const std::optional<std::string> target =
+  std::optional<std::string> target =
       isLink ? request.caller.text(call.source.address) : std::nullopt;
   if (isLink && (!target || target->empty()))
     return Answer::failing(target ? ENOENT : errno);
@@ -84,6 +84,8 @@ Answer answerMake(const Request& request) {
   if (!standing.mayRename() || (standing.onTheWay && isLink))
     return refuseMaking(walk);
   const GitName git(request, walk);
+  if (isLink)
+    target = git.bypassingOwnHome(std::move(*target));
   if (isLink ? !git.mayLinkTo(*target)
              : !(call.kind == CallKind::MakeFolder ? git.mayMakeFolder() : git.isFree()))
     return refuseMaking(walk);
@@ -161,7 +163,8 @@ Answer answerRename(const Request& request) {
   const std::shared_lock lock(request.station.redirection);
   if (gitTarget.isVetted())
     return gitTarget.replaceWith(from, call.flags);
-  if (source.scope != target.scope || !gitSource.isLike(gitTarget))
+  if (source.scope != target.scope || !gitSource.isLike(gitTarget) ||
+      ((call.flags & RENAME_EXCHANGE) != 0 && !gitTarget.isLike(gitSource)))
     return moveAcrossScopes(request.station.hardLinks, from, to, gitTarget, call.flags);
   return Answer::of(rename(from.folder(), from.leaf(), to, call.flags));
 }

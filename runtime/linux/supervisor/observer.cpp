@@ -110,7 +110,7 @@ void Observer::observeName(const Caller& caller, Kind kind, NameArgument name, i
   const bool hasMounts = early_.engine != Engine::Landlock;
   if (!refused && hasMounts && worksInside(kind, path, needs))
     return;
-  tell(caller, {kind, path});
+  tell(&caller, {kind, path});
   if (kind != Kind::MakeFolder)
     return;
   // `mkdir -p` gives up at the first folder that it cannot see. It has cut its argument there with
@@ -120,7 +120,7 @@ void Observer::observeName(const Caller& caller, Kind kind, NameArgument name, i
   if (const std::size_t cut = arguments.find('\0' + folder + '\0'); cut != std::string::npos) {
     const std::string_view rest = arguments.c_str() + cut + folder.size() + 2;
     if (!rest.empty() && rest.size() < PATH_MAX && !rest.starts_with('/') && !rest.starts_with('-'))
-      tell(caller, {kind, folder + '/' + std::string(rest)});
+      tell(&caller, {kind, folder + '/' + std::string(rest)});
   }
 }
 
@@ -129,7 +129,7 @@ void Observer::observeConnection(const Caller& caller, const Call& call) const {
     if (std::string path = absolute(caller, AT_FDCWD, *socket);
         !worksInside(Kind::Write, path, F_OK) || isOutOfReach(path) ||
         early_.engine == Engine::Landlock)
-      tell(caller, {Kind::Write, std::move(path)});
+      tell(&caller, {Kind::Write, std::move(path)});
     return;
   }
   union {
@@ -154,12 +154,18 @@ void Observer::observeConnection(const Caller& caller, const Call& call) const {
   // A connection to port 0 only asks the kernel which route it would take.
   if (port == 0 || (local && listensOn(proc_.fd(), port)))
     return;
-  tell(caller, {Kind::Connect, (host.isV4() ? name : '[' + name + ']') + ':' + std::to_string(port),
-                local ? port : std::uint16_t{0}});
+  tell(&caller,
+       {Kind::Connect, (host.isV4() ? name : '[' + name + ']') + ':' + std::to_string(port),
+        local ? port : std::uint16_t{0}});
 }
 
-void Observer::tell(const Caller& caller, Attempt attempt) const {
-  attempt.program = caller.procLink("exe");
+void Observer::observeGuarded(const Caller* caller, const Path& path) const {
+  tell(caller, {Kind::Guarded, path.text()});
+}
+
+void Observer::tell(const Caller* caller, Attempt attempt) const {
+  if (caller)
+    attempt.program = caller->procLink("exe");
   // One short message is one write, so the threads need no lock.
   launcher_.send(Message{Message::Kind::Observed, 0, toWire(attempt)});
 }

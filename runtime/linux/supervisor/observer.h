@@ -15,12 +15,15 @@ public:
 
   /// `refused` is whether the supervisor has already turned the call down.
   void observe(const Caller& caller, Call call, bool refused) const;
+  /// The project guard has refused a change at `path`, whatever the rules say of that name.
+  /// `caller` is null if it is no longer known.
+  void observeGuarded(const Caller* caller, const Path& path) const;
 
 private:
   void observeName(const Caller& caller, Attempt::Kind kind, NameArgument name, int needs,
                    bool refused) const;
   void observeConnection(const Caller& caller, const Call& call) const;
-  void tell(const Caller& caller, Attempt attempt) const;
+  void tell(const Caller* caller, Attempt attempt) const;
 
   const EarlySetup& early_;
   const ProcFiles& proc_;

@@ -33,6 +33,8 @@ struct Request {
   const Notice& notice;
   const Caller& caller;
   const Call& call;
+  /// The last name at which the project guard objected, for the report.
+  std::optional<Path>& guarded;
 
   /// Call it between reading from the caller and acting for it.
   bool stillWaits() const { return station.listener.stillWaits(notice); }

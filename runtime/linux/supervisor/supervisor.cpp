@@ -59,7 +59,7 @@ Supervisor::Supervisor(const EarlySetup& early, const FinalSetup& setup, Descrip
             _exit(0);
           }) {
   if (setup.reports)
-    observer_.emplace(early, station_.proc, launcher);
+    station_.git.files().reportTo(observer_.emplace(early, station_.proc, launcher));
 }
 
 void Supervisor::start(bool called) {
@@ -87,14 +87,17 @@ Crew::Serve Supervisor::enlist() {
 
 void Supervisor::serve(const Notice& notice, const Caller& caller) {
   Answer result = Answer::failing(ENOSYS);
+  std::optional<Path> guarded;
   station_.git.files().settleDrafts();
   try {
     if (notice.call)
-      result = answer({station_, notice, caller, *notice.call});
+      result = answer({station_, notice, caller, *notice.call, guarded});
   } catch (const Error&) { // A file could not be examined, so nothing has been decided.
     result = Answer::failing(errno != 0 ? errno : EIO);
   }
-  if (observer_ && notice.call && (result.proceeds || result.error != 0))
+  if (observer_ && guarded && result.error == EACCES)
+    observer_->observeGuarded(&caller, *guarded);
+  else if (observer_ && notice.call && (result.proceeds || result.error != 0))
     observer_->observe(caller, *notice.call, result.error == EACCES);
   station_.listener.reply(notice, std::move(result));
 }

@@ -25,6 +25,16 @@ bool isRecord(const Path& path) {
          looseSpelling(path.parent().name()) == "worktrees";
 }
 
+/// A submodule's `core.worktree` is relative, and a launch looks for it under `modules`.
+bool mayHoldSubmodule(const Path& path) {
+  return (loosePath(path).text() + '/').find("/modules/") != std::string::npos &&
+         !path.name().ends_with(".lock");
+}
+
+bool namesOwnHome(std::string_view target) {
+  return looseSpelling(target).find(ownHomeSuffix) != std::string::npos;
+}
+
 } // namespace
 
 GitName::GitName(const Request& request, const Walk& walk)
@@ -36,6 +46,23 @@ GitName::GitName(const Request& request, const Walk& walk)
   if (isPassingName(looseSpelling(name)) || (unnamed && servesUnnamedRepository()) ||
       (name == "gitdir" && request.station.git.isOthersRecord(walk.path())))
     place_.role = GitRole::Frozen;
+}
+
+bool GitName::noting(bool allowed) const {
+  if (!allowed)
+    request_.guarded = walk_.path();
+  return allowed;
+}
+
+bool GitName::leadsToWorkTree() const {
+  const std::vector<Path>& trees = request_.station.supervision.gitWorkTrees;
+  if (trees.empty() || place_.zone != GitZone::Tree)
+    return false;
+  const Path loose = loosePath(walk_.path());
+  return std::ranges::any_of(trees, [&](const Path& tree) {
+    return walk_.path().contains(tree) ||
+           (loose.contains(loosePath(tree)) && foldsCase(walk_.path()));
+  });
 }
 
 bool GitName::has(const std::string& relative) const {
@@ -70,17 +97,24 @@ bool GitName::servesUnnamedRepository() {
 bool GitName::mayMakeFolder() const {
   if (place_.zone == GitZone::Repository && !has(walk_.name()))
     request_.station.git.noteMaking(walk_.path());
-  return place_.role != GitRole::Frozen;
+  return !isFrozen();
+}
+
+std::string GitName::bypassingOwnHome(std::string target) const {
+  if (place_.zone == GitZone::Tree && namesOwnHome(target))
+    if (const Descriptor file =
+            openAt(walk_.folder().get(), target.c_str(), O_PATH, RESOLVE_NO_MAGICLINKS))
+      if (std::string real = request_.station.proc.pathOf(file); !real.empty())
+        return real;
+  return target;
 }
 
 /// Git writes through a link in a repository. `git init` makes one to `testing`, to see if it can.
 bool GitName::mayLinkTo(std::string_view target) const {
   if (place_.zone == GitZone::Unguarded || !isFree())
     return isFree();
-  if (place_.zone != GitZone::Tree)
-    return target == "testing";
-  return request_.station.supervision.showsOwnHomeByName ||
-         looseSpelling(target).find(ownHomeSuffix) == std::string::npos;
+  return noting(place_.zone == GitZone::Tree ? !namesOwnHome(target) && !leadsToWorkTree()
+                                             : target == "testing");
 }
 
 bool GitName::admits(const Descriptor& file) const {
@@ -93,15 +127,17 @@ bool GitName::admits(const Descriptor& file) const {
 bool GitName::mayRemove() const {
   if (place_.role == GitRole::Frozen ||
       (place_.atRoot && (place_.role == GitRole::GitFile || place_.role == GitRole::Settings)))
-    return false;
-  return place_.zone < GitZone::Repository || walk_.path().name().ends_with(".lock") ||
-         !request_.station.git.isOthersRecord(walk_.path());
+    return noting(false);
+  return noting(place_.zone < GitZone::Repository || walk_.path().name().ends_with(".lock") ||
+                !request_.station.git.isOthersRecord(walk_.path()));
 }
 
 bool GitName::isLike(const GitName& other) const {
-  return isFree() && place_.zone == other.place_.zone && place_.within == other.place_.within &&
+  return place_.role == GitRole::Free && place_.zone == other.place_.zone &&
+         place_.within == other.place_.within && !other.leadsToWorkTree() &&
          (place_.zone != GitZone::Repository ||
-          !(isRecord(walk_.path()) || isRecord(other.walk_.path())));
+          !(isRecord(walk_.path()) || isRecord(other.walk_.path()) ||
+            mayHoldSubmodule(walk_.path())));
 }
 
 VettedName GitName::vettedName() const {
@@ -153,11 +189,27 @@ Answer GitName::replaceWith(const Walk& from, unsigned flags) const {
                     : Answer::of(unlinkat(from.folder().get(), from.leaf(), 0));
 }
 
-bool isFrozenForGit(const Request& request, const Descriptor& file) {
+int errorInChangingStatus(const Request& request, const Walk& walk, const Descriptor& file,
+                          std::string_view attribute) {
   const Station& station = request.station;
-  const std::optional<Path> path =
-      station.supervision.gitRoots.empty() ? std::nullopt : Path::parse(station.proc.pathOf(file));
-  return path && station.git.placeOf(*path).role == GitRole::Frozen;
+  if (station.supervision.gitRoots.empty())
+    return 0;
+  const Path path =
+      walk.file() ? Path::parse(station.proc.pathOf(file)).value_or(Path()) : walk.path();
+  const GitRole role = station.git.placeOf(path).role;
+  // The next launch must be able to read what the user's settings name.
+  const bool isFolder = S_ISDIR(identityAt(file.get()).mode);
+  const bool isRead = isFolder ? station.git.placeOf(path / "any").zone >= GitZone::Repository
+                               : role == GitRole::Settings;
+  const mode_t needed = isFolder ? S_IRUSR | S_IXUSR : S_IRUSR;
+  if ((walk.file() ? role == GitRole::Frozen : GitName(request, walk).isFrozen()) ||
+      (isRead && request.call.kind == CallKind::ChangeMode &&
+       (request.call.mode & needed) != needed)) {
+    request.guarded = path;
+    return EACCES;
+  }
+  // An access list sets the mode too. With this error `cp -a` uses `chmod`.
+  return isRead && attribute == "system.posix_acl_access" ? ENOTSUP : 0;
 }
 
 bool isGuardedForGit(const Request& request, const Walk& walk, const Descriptor& file) {

@@ -4,6 +4,8 @@
 #include "ir/policy/git/vetting.h"
 #include "runtime/linux/supervisor/caller.h"
 #include "runtime/linux/supervisor/hard_links.h"
+#include "runtime/linux/supervisor/loose_spelling.h"
+#include "runtime/linux/supervisor/observer.h"
 
 #include <csignal>
 #include <pthread.h>
@@ -30,7 +32,7 @@ int install(const Descriptor& folder, const std::string& name, std::string_view 
       openat(folder.get(), passing.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   if (!file)
     return errno;
-  fchmod(file.get(), mode & 0777); // Some volumes have no modes.
+  fchmod(file.get(), (mode & 0777) | S_IRUSR); // Some volumes have no modes.
   // Git compares the time of its index with that of each file.
   const timespec times[] = {{0, UTIME_OMIT}, changed};
   if (writeAll(file.get(), contents) && futimens(file.get(), times) == 0 &&
@@ -52,15 +54,28 @@ Descriptor leaseOf(const VettedName& name) {
   return file;
 }
 
+std::string settingsAt(const Descriptor& folder, const std::string& name) {
+  const Descriptor file(
+      openat(folder.get(), name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  if (!file && errno != ENOENT && errno != ELOOP)
+    failSystem("read Git's settings");
+  return file && S_ISREG(identityAt(file.get()).mode)
+             ? readAll(file.get(), "Git's settings", mostBytes)
+             : "";
+}
+
 } // namespace
 
-bool VettedFiles::passes(const VettedName& name, std::string_view contents) const {
+bool VettedFiles::passes(const VettedName& name, std::string& contents) const {
   std::string earlier;
   if (name.role == GitRole::Settings) {
-    const Descriptor file(openat(name.folder.get(), std::string(name.path.name()).c_str(),
-                                 O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
-    if (file && S_ISREG(identityAt(file.get()).mode))
-      earlier = readAll(file.get(), "Git's settings", mostBytes);
+    earlier = settingsAt(name.folder, std::string(name.path.name()));
+    if (name.path.text().find("/modules/") != std::string::npos)
+      contents = withoutNewWorkTree(contents, earlier);
+  } else if (name.role == GitRole::Index) {
+    earlier = settingsAt(name.folder, "config");
+    if (loosePath(name.path).parent().parent().name() == "worktrees")
+      earlier += "\n\n" + settingsAt(name.folder, "../../config");
   }
   return passesVetting(name.role, contents, earlier, roots_, name.path);
 }
@@ -71,7 +86,7 @@ int VettedFiles::replace(const VettedName& name, const Descriptor& source, unsig
   if (!file || fstat(file.get(), &status) != 0)
     return errno;
   errno = EFBIG;
-  const std::string contents = readAll(file.get(), "a file of Git's", mostBytes);
+  std::string contents = readAll(file.get(), "a file of Git's", mostBytes);
   return passes(name, contents) ? install(name.folder, std::string(name.path.name()), contents,
                                           status.st_mode, flags, status.st_mtim)
                                 : EACCES;
@@ -129,8 +144,10 @@ void VettedFiles::settle(Draft& draft) const {
   const Descriptor leased = std::move(draft.leased);
   const std::string name(draft.name.path.name());
   try {
-    const std::string contents = readAll(draft.contents.get(), "a file of Git's", mostBytes);
+    std::string contents = readAll(draft.contents.get(), "a file of Git's", mostBytes);
     const bool passed = passes(draft.name, contents);
+    if (!passed && observer_)
+      observer_->observeGuarded(nullptr, draft.name.path);
     if (leased && ftruncate(leased.get(), 0) == 0 && passed && writeAll(leased.get(), contents))
       return;
     install(draft.name.folder, passed ? name : name + ".refused", contents, draft.mode, 0);

@@ -11,6 +11,8 @@
 
 namespace ral {
 
+class Observer;
+
 /// Where one of Git's vetted files is, or would be.
 struct VettedName {
   GitRole role = GitRole::Free;
@@ -23,6 +25,9 @@ struct VettedName {
 class VettedFiles {
 public:
   explicit VettedFiles(std::span<const GitRoot> roots) : roots_(roots) {}
+
+  /// `observer` hears of each draft that is refused.
+  void reportTo(const Observer& observer) { observer_ = &observer; }
 
   /// Puts what `source` holds at `name`, if it passes. `flags` are those of `renameat2`. Returns 0
   /// or the error.
@@ -48,9 +53,11 @@ private:
   static void* awaitClosing(void* draft);
   void settleClosed();
   void settle(Draft& draft) const;
-  bool passes(const VettedName& name, std::string_view contents) const;
+  /// Leaves in `contents` what is to be put in place.
+  bool passes(const VettedName& name, std::string& contents) const;
 
   std::span<const GitRoot> roots_;
+  const Observer* observer_ = nullptr;
   std::mutex mutex_;
   std::list<std::shared_ptr<Draft>> drafts_;
   std::atomic<bool> waiting_ = false;
