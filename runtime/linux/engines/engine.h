@@ -28,7 +28,7 @@ private:
   Cause cause_;
 };
 
-Running startNative(const EarlySetup& early, const Projection& projection);
+Running startNative(const EarlySetup& early);
 /// `tidyUp` is called, in another process, once all in the sandbox have ended.
 Running startLandlock(const EarlySetup& early, const std::function<void()>& tidyUp);
 /// Returns once the first process is running, or throws a `BwrapFailure`. `trees` are for `stage`.

@@ -35,7 +35,7 @@ bool isInsideRalc() {
 
 } // namespace
 
-Running startNative(const EarlySetup& early, const Projection& projection) {
+Running startNative(const EarlySetup& early) {
   auto [outer, inner] = Channel::pair();
   const uid_t user = geteuid();
   const gid_t group = getegid();
@@ -57,7 +57,7 @@ Running startNative(const EarlySetup& early, const Projection& projection) {
     inner.send(Message::engineFailure(error));
     _exit(0);
   }
-  runInit(early, inner, {processors, &projection});
+  runInit(early, inner, {processors});
 }
 
 std::string adviceOnUserNamespaces(int error) {

@@ -1,7 +1,6 @@
 #include "runtime/linux/inside/init.h"
 
 #include "lowering/linux/plan/landlock_planner.h"
-#include "lowering/linux/plan/likely_floor.h"
 #include "runtime/linux/inside/confined.h"
 #include "runtime/linux/inside/limits.h"
 #include "runtime/linux/inside/root_builder.h"
@@ -96,9 +95,10 @@ private:
                             ? openAt(inherited_.hostProc.get(), "self/ns/mnt", O_RDONLY)
                             : openAt(AT_FDCWD, "/proc/self/ns/mnt", O_RDONLY);
     if (native)
-      anticipate(mounts_.emplace());
+      mounts_.emplace();
     if (early_.engine != Engine::Landlock)
       receiveSetup();
+    inherited_.processors.summon(command_); // The launcher has decided, so its processor is free.
 
     const Layout& layout = final_.layout;
     const bool supervises = !final_.job.traps.empty();
@@ -163,19 +163,6 @@ private:
     check(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "forbid new privileges");
     enforceRuleset(ruleset.descriptor());
     check(prctl(PR_SET_CHILD_SUBREAPER, 1), "take charge of the command's processes");
-  }
-
-  /// Lays the floor while the launcher decides, and then gives its processor to the command's
-  /// set-up.
-  void anticipate(RootBuilder& mounts) const {
-    pollfd decided{launcher_.fd(), POLLIN, 0};
-    for (const Mount& mount : likelyFloor(*inherited_.projection)) {
-      if (decided.revents == 0 && poll(&decided, 1, 0) > 0)
-        inherited_.processors.summon(command_);
-      mounts.guess(mount);
-    }
-    if (decided.revents == 0 && poll(&decided, 1, -1) > 0)
-      inherited_.processors.summon(command_);
   }
 
   void startConfined() {

@@ -9,8 +9,7 @@ namespace ral {
 /// What an engine hands to the first process besides the `EarlySetup`.
 struct Inheritance {
   Processors processors;
-  const Projection* projection = nullptr; ///< The native engine's, to guess the first mounts from.
-  Descriptor hostProc;                    ///< For the supervisor, where the sandbox has no `/proc`.
+  Descriptor hostProc; ///< For the supervisor, where the sandbox has no `/proc`.
 };
 
 /// The life of the sandbox's first process: it starts the confined process, sets up the

@@ -3,6 +3,7 @@
 #include "ir/base/error.h"
 #include "ir/base/text.h"
 #include "lowering/linux/plan/system_mounts.h"
+#include "runtime/linux/inside/skeleton.h"
 #include "runtime/linux/system/mounts.h"
 
 #include <cerrno>
@@ -33,14 +34,6 @@ RootBuilder::RootBuilder() : host_(openExactly(AT_FDCWD, Path())), callersMask_(
   check(host_.get(), "open the root");
 }
 
-void RootBuilder::guess(const Mount& mount) {
-  if (!skeleton_) {
-    mountOnRoot(fresh_.blanks());
-    skeleton_.emplace(fresh_.sealedTree());
-  }
-  skeleton_->guess(mount);
-}
-
 void RootBuilder::build(const Layout& layout) {
   for (const Mount* mount : makeRoot(layout))
     apply(*mount);
@@ -55,8 +48,6 @@ void RootBuilder::build(const Layout& layout) {
 std::vector<const Mount*> RootBuilder::makeRoot(const Layout& layout) {
   const Mount& top = layout.mounts.front();
   if (top.kind == Kind::Bind) {
-    if (skeleton_) // A copy of the host's root would now have the guess on top.
-      throw Error("the sandbox was begun for another policy");
     root_ = copyOf(host_.get(), attributesOf(top), top.at);
     mountOnRoot(fresh_.blanks());
     mountOnRoot(root_);
@@ -66,12 +57,9 @@ std::vector<const Mount*> RootBuilder::makeRoot(const Layout& layout) {
     return rest;
   }
 
-  if (!skeleton_)
-    mountOnRoot(fresh_.blanks());
-  if (!skeleton_ || !skeleton_->suits(layout)) // A wrong guess ends up out of sight, beneath this.
-    skeleton_.emplace(fresh_.sealedTree());
-  std::vector<const Mount*> rest = skeleton_->complete(layout);
-  root_ = skeleton_->takeRoot();
+  mountOnRoot(fresh_.blanks());
+  root_ = fresh_.sealedTree();
+  std::vector<const Mount*> rest = laySkeleton(root_, layout);
   unsealed_.push_back(top.at);
   return rest;
 }

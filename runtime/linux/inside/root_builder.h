@@ -2,7 +2,6 @@
 
 #include "lowering/linux/plan/layout.h"
 #include "runtime/linux/inside/file_systems.h"
-#include "runtime/linux/inside/skeleton.h"
 #include "runtime/linux/system/calls.h"
 
 #include <span>
@@ -15,8 +14,6 @@ class RootBuilder {
 public:
   RootBuilder();
 
-  /// Uses the wait for the layout to lay one step of `likelyFloor`.
-  void guess(const Mount& mount);
   /// Builds the tree and makes it this process's root.
   void build(const Layout& layout);
 
@@ -37,7 +34,6 @@ private:
   FileSystems fresh_;
   Descriptor host_;
   mode_t callersMask_;
-  std::optional<Skeleton> skeleton_;
   Descriptor root_;
   std::vector<Path> unsealed_;
 };

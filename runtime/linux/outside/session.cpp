@@ -80,7 +80,7 @@ Session::Session(const Projection& projection, const LinuxPlan& plan, Engine eng
   if (choice_ != Engine::Auto && choice_ != Engine::Native)
     return;
   try {
-    monitor_.emplace(startNative(early_, projection), terminal_);
+    monitor_.emplace(startNative(early_), terminal_);
   } catch (const Error& error) {
     nativeFailure_ = error; // A fault in the policy or the command is the better news.
   }
