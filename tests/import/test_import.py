@@ -39,6 +39,11 @@ class MeaningTest(ImportTest):
         self.assertIn("through a link", self.imported({"filesystem": {"allowWrite": ["out", "in"]}}))
         self.assertPermits("write", "in/x", f"{self.root}/x")
 
+    def test_a_choice_in_braces_hides_no_more_than_its_names(self):
+        self.imported({"filesystem": {"denyRead": ["**/*.{pem,key}", "~/{.aws,.kube}/**"]}})
+        self.assertPermits("read", "main.c .git/HEAD ~/.bashrc",
+                           "a/x.pem x.key x.{pem,key} ~/.aws/x ~/.kube/x ~/{.aws,.kube}/x")
+
     def test_hosts_and_ports(self):
         self.imported({"network": {"allowedDomains": ["*.a.example", "b.example:8443",
                                                       "localhost:3000", "192.0.2.1"],

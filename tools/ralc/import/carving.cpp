@@ -58,10 +58,17 @@ public:
       allow(allowance);
     allowed_ = listed_;
     std::multimap<Path, Exclusion> outermostFirst;
-    for (Exclusion exclusion : policy_.exclusions) {
-      if (!exclusion.place.match)
-        exclusion.place = covered(exclusion);
-      outermostFirst.emplace(here_.realPathOf(exclusion.place), std::move(exclusion));
+    for (const Exclusion& written : policy_.exclusions) {
+      const std::vector<Place> choices = choicesOf(written.place);
+      if (choices.size() > 1)
+        policy_.remark(written.setting, "excludes each choice in its braces, and them as written");
+      for (const Place& choice : choices) {
+        Exclusion exclusion = written;
+        exclusion.place = choice;
+        if (!choice.match)
+          exclusion.place = covered(exclusion);
+        outermostFirst.emplace(here_.realPathOf(exclusion.place), std::move(exclusion));
+      }
     }
     for (const auto& [hole, exclusion] : outermostFirst)
       exclude(hole, exclusion);

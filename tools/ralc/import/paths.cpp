@@ -52,6 +52,19 @@ std::string starred(std::string_view wildcard) {
   return text;
 }
 
+std::vector<Place> choicesOf(const Place& pattern) {
+  const auto [before, rest] = llvm::StringRef(pattern.path).split('{');
+  const auto [list, after] = rest.split('}');
+  if (list.size() == rest.size() || !list.contains(',') ||
+      before.find_first_of("[\\") != llvm::StringRef::npos ||
+      list.find_first_of("{[\\") != llvm::StringRef::npos)
+    return {pattern};
+  std::vector<Place> choices{beneath({pattern.anchor}, (before + "?" + list + "?" + after).str())};
+  for (const llvm::StringRef choice : llvm::split(list, ','))
+    choices.push_back(beneath({pattern.anchor}, (before + choice + after).str()));
+  return choices;
+}
+
 Cover coverOf(const Place& pattern) {
   const Place place = withoutSubtreeSuffix(pattern);
   const std::vector<std::string_view> names = split(place.path, '/');

@@ -28,6 +28,10 @@ Place withoutSubtreeSuffix(Place place);
 /// A `*` for each other kind of wildcard, so that it fits at least the same names.
 std::string starred(std::string_view wildcard);
 
+/// Patterns that together fit all that `pattern` does, whether its tool reads `{a,b}` as a choice
+/// or as written. Only the first choice is taken apart.
+std::vector<Place> choicesOf(const Place& pattern);
+
 struct Cover {
   Place place;
   bool exact = true;
