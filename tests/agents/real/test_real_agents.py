@@ -129,6 +129,19 @@ class UnderItsPreset:
 class Claude(UnderItsPreset, AgentTest):
     agent = CLAUDE
 
+    def test_following_suggest_keeps_it_working(self):
+        fix, report = self.write(self.root / "fix.ral", "return ()"), self.root / "run.json"
+        self.write(self.home / ".claude.json", "{}")
+        suggested = []
+        for _ in range(3):
+            results = self.converse([*self.confine, "--extend", fix, "--report", report, "--",
+                                     *self.agent.arguments, "The prompt."],
+                                    self.agent.shell("echo ran-$((6 * 7))"))
+            self.assertEqual(results, ['"ran-42"'], fix.read_text())
+            self.run_as_user("ralc", "suggest", report, "--extend", fix, "-o", fix)
+            suggested.append(fix.read_text())
+        self.assertIn(".claude.json: the command succeeded", suggested[0])
+
 
 class Codex(UnderItsPreset, AgentTest):
     agent = CODEX
