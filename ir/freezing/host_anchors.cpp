@@ -63,7 +63,7 @@ void HostAnchors::findScratch(std::optional<Path> scratch, Resolver& resolver, b
     scratch = pathVariable(resolver.files(), "EXARCH_SCRATCH");
   if (scratch)
     set(Anchor::Scratch, resolver.resolve(*scratch));
-  else if (resolver.files().target() == Target::Linux)
+  else if (resolver.files().target() != Target::MacOS)
     scratchIsPrivate_ = true;
   else
     set(Anchor::Scratch, {.real = paths_[Anchor::Tempdir], .links = links(Anchor::Tempdir)});

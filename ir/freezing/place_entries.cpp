@@ -72,9 +72,11 @@ void EntryFreezer::freezePrivateScratch(const Place& place, Entry& entry) {
   const Path tmp = Path() / "tmp";
   const Path position = tmp / place.path;
   const auto warn = [&](const char* consequence) {
-    report(entry, {Code::InPrivateScratch,
-                   std::string("`scratch is the sandbox's own empty /tmp, so ") + consequence,
-                   "pass --scratch DIR to make it a folder of the host"});
+    report(entry,
+           {Code::InPrivateScratch,
+            std::string("`scratch is the sandbox's own ") +
+                (target_ == Target::Windows ? "Temp folder" : "empty /tmp") + ", so " + consequence,
+            "pass --scratch DIR to make it a folder of the host"});
   };
   const RuleKind kind = entry.rule.kind;
   if (kind == RuleKind::DenyRunDir || kind == RuleKind::DenyRunFile) {

@@ -1,7 +1,6 @@
 #include "lowering/windows/lowering.h"
 
 #include "ir/base/wire.h"
-#include "lowering/common/held_limits.h"
 #include "lowering/windows/check/fidelity.h"
 #include "lowering/windows/check/model.h"
 #include "lowering/windows/emit/listing.h"
@@ -11,8 +10,6 @@ namespace ral {
 namespace {
 
 using windows::Obstacle;
-
-constexpr std::uint32_t processLimit = 512;
 
 Code codeOf(Obstacle::Kind kind) {
   if (kind == Obstacle::Kind::EveryPath)
@@ -45,8 +42,6 @@ class WindowsLowering : public Lowering {
 public:
   std::optional<std::string> lower(const Projection& projection, const Host& host,
                                    Diagnostics& diagnostics) const override {
-    if (!holdsLimits(projection.policy, {}, diagnostics))
-      return std::nullopt;
     if (const auto net = projection.policy.field<NetField>(); net.needsGateway()) {
       diagnostics.report(
           Code::WindowsHostList, {},
@@ -55,7 +50,7 @@ public:
           "for Windows, write net: `offline, or leave net out for the whole network");
       return std::nullopt;
     }
-    windows::Plan plan{.processLimit = processLimit};
+    windows::Plan plan{.processLimit = windows::usualProcessLimit};
     if (!projection.policy.offline())
       plan.networkCapabilities = {"internetClient", "privateNetworkClientServer"};
     if (windows::needsContainer(projection.policy) &&

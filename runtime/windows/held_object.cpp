@@ -4,8 +4,6 @@
 #include "lowering/binding/admission.h"
 #include "runtime/windows/live_file_system.h"
 
-#include <winternl.h>
-
 namespace ral::windows {
 namespace {
 
@@ -23,25 +21,20 @@ HeldObject examine(Handle handle) {
           .folder = (info.FileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0};
 }
 
-HeldObject openEntry(HANDLE folder, std::string_view name, ACCESS_MASK access) {
-  const std::wstring text = wide(name);
-  UNICODE_STRING relative;
-  RtlInitUnicodeString(&relative, text.c_str());
-  OBJECT_ATTRIBUTES attributes{.Length = sizeof attributes,
-                               .RootDirectory = folder,
-                               .ObjectName = &relative,
-                               .Attributes = OBJ_CASE_INSENSITIVE};
+} // namespace
+
+HeldObject holdEntry(HANDLE folder, std::string_view name, ACCESS_MASK access, ULONG sharing,
+                     ULONG disposition, ULONG options) {
   IO_STATUS_BLOCK outcome{};
   HANDLE entry = nullptr;
-  const NTSTATUS status = NtOpenFile(&entry, access | examining, &attributes, &outcome,
-                                     FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                                     FILE_OPEN_REPARSE_POINT | FILE_SYNCHRONOUS_IO_NONALERT);
+  const NTSTATUS status =
+      NtCreateFile(&entry, access | examining, ObjectName(folder, name).get(), &outcome, nullptr,
+                   FILE_ATTRIBUTE_NORMAL, sharing, disposition,
+                   options | FILE_OPEN_REPARSE_POINT | FILE_SYNCHRONOUS_IO_NONALERT, nullptr, 0);
   return status < 0 ? HeldObject{.failure = RtlNtStatusToDosError(status)} : examine(Handle(entry));
 }
 
-} // namespace
-
-HeldObject hold(const Path& path, ACCESS_MASK access) {
+HeldObject hold(const Path& path, ACCESS_MASK access, ULONG sharing) {
   Path reached = volumeOf(path);
   const std::string way = path.relativeTo(reached);
   HeldObject held = examine(openFile(reached, (way.empty() ? access : 0) | examining, OPEN_EXISTING,
@@ -54,9 +47,20 @@ HeldObject hold(const Path& path, ACCESS_MASK access) {
     if (!held.folder)
       return {.failure = ERROR_PATH_NOT_FOUND};
     reached = reached / name;
-    held = openEntry(held.handle.get(), name, reached == path ? access : 0);
+    held = reached == path ? holdEntry(held.handle.get(), name, access, sharing)
+                           : holdEntry(held.handle.get(), name, 0);
   }
   return held;
+}
+
+Handle pin(const Path& path) {
+  // What a handle shares counts only if it is open for data.
+  HeldObject held = hold(path, FILE_READ_DATA, FILE_SHARE_READ | FILE_SHARE_WRITE);
+  if (!held.handle)
+    fail("keep " + shown(path) + " in place", held.failure);
+  if (held.link)
+    throw redirectedAllowance(path, path, Target::Windows);
+  return std::move(held.handle);
 }
 
 } // namespace ral::windows

@@ -4,6 +4,8 @@
 
 namespace ral::windows {
 
+inline constexpr ULONG everySharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+
 /// A file or folder, opened so that nothing can be swapped in between a check and a change.
 struct HeldObject {
   Handle handle; ///< Null if it could not be opened.
@@ -19,6 +21,14 @@ struct HeldObject {
 
 /// Opens each component relative to its parent's handle, following none. Throws an `Error` if one
 /// before the last is a link.
-HeldObject hold(const Path& path, ACCESS_MASK access);
+HeldObject hold(const Path& path, ACCESS_MASK access, ULONG sharing = everySharing);
+
+/// One step of `hold`, or with another `disposition` and `options` of `NtCreateFile`, a new entry.
+HeldObject holdEntry(HANDLE folder, std::string_view name, ACCESS_MASK access,
+                     ULONG sharing = everySharing, ULONG disposition = FILE_OPEN,
+                     ULONG options = 0);
+
+/// While the handle is open, no process can remove, rename or replace `path`.
+Handle pin(const Path& path);
 
 } // namespace ral::windows

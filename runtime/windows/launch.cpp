@@ -1,14 +1,17 @@
 #include "runtime/windows/launch.h"
 
+#include "ir/base/text.h"
 #include "ir/base/wire.h"
 #include "lowering/binding/admission.h"
 #include "lowering/binding/environment.h"
 #include "lowering/binding/own_home.h"
 #include "lowering/windows/plan/command_line.h"
 #include "lowering/windows/plan/stamping.h"
+#include "runtime/windows/held_object.h"
 #include "runtime/windows/live_file_system.h"
 #include "runtime/windows/live_machine.h"
 #include "runtime/windows/own_home.h"
+#include "runtime/windows/preparation.h"
 #include "runtime/windows/process.h"
 
 namespace ral::windows {
@@ -24,11 +27,35 @@ std::string readArtifact(const LaunchOptions& options, const LaunchSite& site) {
   return readAll(file.get(), path);
 }
 
-Identity prepareContainer(const Plan& plan, const BoundPolicy& bound) {
-  requireAppContainers();
-  const Container container = containerOf(plan, bound, foldName, systemSha256);
-  LiveMachine machine;
-  return prepare(container, bound, machine, systemSha256);
+/// Nothing where the command has the launcher's own.
+std::optional<std::vector<std::string>> environmentOf(const Policy& policy, const OwnHome& home) {
+  if (policy.field<EnvField>() == EnvField() && home.variables().empty())
+    return std::nullopt;
+  const std::vector<std::string> own = ownEnvironment();
+  std::vector<std::string> entries =
+      commandEnvironment(policy, std::vector<std::string_view>(own.begin(), own.end())).entries;
+  applySettings(entries, home.variables(), Target::Windows);
+  if (needsContainer(policy))
+    keepContainerVariables(entries, own);
+  return entries;
+}
+
+int statusOf(const Ending& ending, const Policy& policy) {
+  if (!ending.reached)
+    return ending.status;
+  const auto limits = policy.field<LimitsField>();
+  print(STD_ERROR_HANDLE, "ralrun: reached the limit " + limits.spell(*ending.reached) + " (" +
+                              printable(policy.cite(limits[*ending.reached]->origin)) + ")\n");
+  return ending.reached == Resource::Time ? 124 : 137;
+}
+
+Checkup attempt(std::string name, void (*trial)()) {
+  try {
+    trial();
+    return {std::move(name), true};
+  } catch (const Error& error) {
+    return {std::move(name), false, error.what()};
+  }
 }
 
 } // namespace
@@ -39,25 +66,44 @@ int launch(const LaunchOptions& options) {
   const LiveFileSystem files;
   const LaunchSite site{files, foldName, workingDirectory(), launcherPath()};
   Admission admission = admitLaunch(options, readArtifact(options, site), site);
-  const std::vector<std::string> home = adoptOwnHome(admission.bound, namedState(options, site));
+  OwnHome home(admission.bound, namedState(options, site));
   const Policy& policy = admission.bound.policy();
   const auto plan = fromWire<Plan>(admission.plan);
 
   ProcessRequest request{.image = admission.program.real,
                          .commandLine = commandLine(admission.program, options.command),
                          .directory = admission.directory,
-                         .inJob = policy.confines()};
-  if (policy.field<EnvField>() != EnvField() || !home.empty()) {
-    const std::vector<std::string> own = ownEnvironment();
-    request.environment =
-        commandEnvironment(policy, std::vector<std::string_view>(own.begin(), own.end())).entries;
-    applySettings(*request.environment, home, Target::Windows);
-  }
+                         .environment = environmentOf(policy, home)};
+  if (policy.confines())
+    request.job = jobLimitsOf(plan, policy);
+  std::vector<Handle> pins;
   if (needsContainer(policy)) {
-    request.container = prepareContainer(plan, admission.bound);
-    request.processLimit = plan.processLimit;
+    requireAppContainers();
+    const Container container = containerOf(plan, admission.bound, foldName, systemSha256);
+    for (const Path& path : pinsOf(container.carving))
+      pins.push_back(pin(path));
+    LiveMachine machine;
+    request.container = prepare(container, admission.bound, request.image, machine, systemSha256);
+    home.serve(container.name);
   }
-  return runProcess(request);
+  return statusOf(runProcess(request), policy);
+}
+
+int doctor(bool json) {
+  std::vector<Checkup> checkups{
+      attempt("AppContainers", requireAppContainers),
+      attempt("a job with limits", [] { const Job job({1, 1 << 30, 1, true}); })};
+  const bool usable = std::ranges::all_of(checkups, &Checkup::works);
+  std::ranges::move(checkPreparation(false), std::back_inserter(checkups));
+  print(STD_OUTPUT_HANDLE, diagnosisOf(checkups, usable, json));
+  return usable ? 0 : 1;
+}
+
+int prepareMachine() {
+  const std::vector<Checkup> checkups = checkPreparation(true);
+  const bool done = std::ranges::all_of(checkups, &Checkup::works);
+  print(STD_OUTPUT_HANDLE, diagnosisOf(checkups, done, false));
+  return done ? 0 : 1;
 }
 
 void removeAllStamps() {

@@ -8,6 +8,10 @@ namespace ral::windows {
 /// was not started.
 int launch(const LaunchOptions& options);
 
+/// `--doctor` and `--prepare`. Each prints what it found and returns the exit code.
+int doctor(bool json);
+int prepareMachine();
+
 /// Undoes what this user's launches changed. Throws an `Error` that lists what is left.
 void removeAllStamps();
 

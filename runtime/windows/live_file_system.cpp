@@ -136,6 +136,23 @@ std::optional<std::vector<FolderEntry>> LiveFileSystem::list(const Path& folder)
   return entries;
 }
 
+std::string LiveFileSystem::head(const Path& file, std::size_t limit) const {
+  const Handle opened = openFile(file, GENERIC_READ);
+  LARGE_INTEGER size{};
+  if (!opened || GetFileType(opened.get()) != FILE_TYPE_DISK || !GetFileSizeEx(opened.get(), &size))
+    return {};
+  std::string bytes(
+      std::min<std::uint64_t>({limit, static_cast<std::uint64_t>(size.QuadPart), MAXDWORD}), '\0');
+  DWORD count = 0;
+  ReadFile(opened.get(), bytes.data(), static_cast<DWORD>(bytes.size()), &count, nullptr);
+  bytes.resize(count);
+  return bytes;
+}
+
+bool isFixedDrive(const Path& volume) {
+  return GetDriveTypeW(wide(volume.native(Target::Windows)).c_str()) == DRIVE_FIXED;
+}
+
 Path volumeOf(const Path& path) {
   const std::vector<std::string_view> names = path.components();
   const std::size_t depth = !names.empty() && names.front() == "UNC" ? 3 : 1;

@@ -13,12 +13,12 @@ public:
   FileStatus status(const Path& path) const override;
   std::optional<std::string> linkText(const Path& path) const override;
   std::optional<std::vector<FolderEntry>> list(const Path& folder) const override;
-  /// Always empty: Windows has no `#!` lines or loaders to look for.
-  std::string head(const Path& /*file*/, std::size_t /*limit*/) const override { return {}; }
+  std::string head(const Path& file, std::size_t limit) const override;
 };
 
 /// The drive or share that `path` is on.
 Path volumeOf(const Path& path);
+bool isFixedDrive(const Path& volume);
 
 Path workingDirectory();
 Path launcherPath();

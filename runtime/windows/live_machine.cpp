@@ -4,60 +4,16 @@
 #include "lowering/binding/admission.h"
 #include "runtime/windows/held_object.h"
 #include "runtime/windows/live_file_system.h"
+#include "runtime/windows/permissions.h"
 
-#include <aclapi.h>
 #include <userenv.h>
 
 namespace ral::windows {
 namespace {
 
-/// The ACLs point into `memory`.
-struct Descriptor {
-  LocalMemory memory;
-  PACL dacl = nullptr;
-  PACL labels = nullptr;
-};
-
-Descriptor descriptorOf(const HeldObject& object, const Path& path) {
-  Descriptor descriptor;
-  PSECURITY_DESCRIPTOR memory = nullptr;
-  const DWORD code =
-      object.handle
-          ? GetSecurityInfo(object.handle.get(), SE_FILE_OBJECT,
-                            DACL_SECURITY_INFORMATION | LABEL_SECURITY_INFORMATION, nullptr,
-                            nullptr, &descriptor.dacl, &descriptor.labels, &memory)
-          : object.failure;
-  if (code != ERROR_SUCCESS)
-    fail("read the permissions of " + shown(path), code);
-  descriptor.memory.reset(memory);
-  return descriptor;
-}
-
-/// Having no DACL opens an object to everyone, and a conditional ACE may always apply.
-Dacl allowAcesOf(PACL acl) {
-  if (!acl)
-    return {{true, Ace::ObjectInherit | Ace::ContainerInherit, right::all,
-             std::string(allApplicationPackages)}};
-  GENERIC_MAPPING mapping{FILE_GENERIC_READ, FILE_GENERIC_WRITE, FILE_GENERIC_EXECUTE,
-                          FILE_ALL_ACCESS};
-  Dacl dacl;
-  for (DWORD index = 0; index < acl->AceCount; ++index) {
-    void* entry = nullptr;
-    require(GetAce(acl, index, &entry), "read an ACE");
-    auto* ace = static_cast<ACCESS_ALLOWED_ACE*>(entry);
-    if (ace->Header.AceType != ACCESS_ALLOWED_ACE_TYPE &&
-        ace->Header.AceType != ACCESS_ALLOWED_CALLBACK_ACE_TYPE)
-      continue;
-    DWORD mask = ace->Mask;
-    MapGenericMask(&mask, &mapping);
-    dacl.push_back({true, ace->Header.AceFlags, mask, textOfSid(&ace->SidStart)});
-  }
-  return dacl;
-}
-
 /// Asks for exact rights: a change through a `MAXIMUM_ALLOWED` handle is not propagated.
 HeldObject holdForChange(const Path& path, ACCESS_MASK access) {
-  if (GetDriveTypeW(wide(volumeOf(path).native(Target::Windows)).c_str()) != DRIVE_FIXED)
+  if (!isFixedDrive(volumeOf(path)))
     throw Error("cannot grant " + shown(path) + ": it is not on a local fixed drive");
   HeldObject object = hold(path, access | READ_CONTROL);
   if (object.link)
@@ -65,33 +21,14 @@ HeldObject holdForChange(const Path& path, ACCESS_MASK access) {
   return object;
 }
 
-void changeDacl(const Path& path, ACCESS_MODE mode, const Ace& ace) {
-  const std::string action = "change the permissions of " + shown(path);
+template <class Change>
+void changeDacl(const Path& path, Change change) {
   const HeldObject object = holdForChange(path, WRITE_DAC);
   if (!object.handle)
-    fail(action + " (its owner or an administrator must launch once)", object.failure);
-  const Descriptor before = descriptorOf(object, path);
-  if (!before.dacl) // A DACL of this one ACE would lock everyone else out.
-    return;
-
-  const LocalMemory sid = sidFromText(ace.sid);
-  EXPLICIT_ACCESS_W entry{ace.mask, mode, ace.flags};
-  BuildTrusteeWithSidW(&entry.Trustee, sid.get());
-  PACL after = nullptr;
-  if (const DWORD code = SetEntriesInAclW(1, &entry, before.dacl, &after))
-    fail(action, code);
-  const LocalMemory owner(after);
-
-  SECURITY_DESCRIPTOR_CONTROL control = 0;
-  DWORD revision = 0;
-  require(GetSecurityDescriptorControl(before.memory.get(), &control, &revision),
-          "read a security descriptor");
-  const SECURITY_INFORMATION protection =
-      (control & SE_DACL_PROTECTED) != 0 ? PROTECTED_DACL_SECURITY_INFORMATION : 0;
-  if (const DWORD code =
-          SetSecurityInfo(object.handle.get(), SE_FILE_OBJECT,
-                          DACL_SECURITY_INFORMATION | protection, nullptr, nullptr, after, nullptr))
-    fail(action, code);
+    fail("change the permissions of " + shown(path) +
+             " (its owner or an administrator must launch once)",
+         object.failure);
+  change(Permissions(object.handle.get(), SE_FILE_OBJECT, shown(path)));
 }
 
 Path stateFolder() {
@@ -116,32 +53,40 @@ std::optional<Security> LiveMachine::security(const Path& path) {
   const HeldObject object = hold(path, READ_CONTROL);
   if (object.absent())
     return std::nullopt;
-  const Descriptor descriptor = descriptorOf(object, path);
-  return Security{.dacl = allowAcesOf(descriptor.dacl),
-                  .labelled = descriptor.labels && descriptor.labels->AceCount > 0,
-                  .link = object.link};
+  if (!object.handle)
+    fail("read the permissions of " + shown(path), object.failure);
+  Security security = Permissions(object.handle.get(), SE_FILE_OBJECT, shown(path)).security();
+  security.link = object.link;
+  return security;
+}
+
+bool LiveMachine::mayChange(const Path& path) {
+  return isFixedDrive(volumeOf(path)) && hold(path, READ_CONTROL | WRITE_DAC).handle;
 }
 
 void LiveMachine::addAce(const Path& path, const Ace& ace) {
-  changeDacl(path, GRANT_ACCESS, ace);
+  changeDacl(path, [&](const Permissions& permissions) { permissions.grant(ace); });
 }
 
-void LiveMachine::removeAces(const Path& path, const std::string& sid) {
-  changeDacl(path, REVOKE_ACCESS, {.sid = sid});
+void LiveMachine::removeAces(const Path& path, const Ace& like) {
+  changeDacl(path, [&](const Permissions& permissions) { permissions.revoke(like); });
 }
 
-bool LiveMachine::setLowLabel(const Path& folder, bool present) {
-  alignas(
-      DWORD) char buffer[sizeof(ACL) + sizeof(SYSTEM_MANDATORY_LABEL_ACE) + SECURITY_MAX_SID_SIZE];
-  auto* labels = reinterpret_cast<PACL>(buffer);
-  const LocalMemory low = sidFromText(std::string(lowIntegrity));
-  require(InitializeAcl(labels, sizeof buffer, ACL_REVISION) &&
-              (!present || AddMandatoryAce(labels, ACL_REVISION, labelFlags, labelMask, low.get())),
-          "make a label");
+void LiveMachine::seal(const Path& path) {
+  changeDacl(path, [](const Permissions& permissions) { permissions.seal(); });
+}
+
+void LiveMachine::unseal(const Path& path) {
+  changeDacl(path, [](const Permissions& permissions) { permissions.unseal(); });
+}
+
+bool LiveMachine::removeLabel(const Path& folder) {
+  alignas(DWORD) ACL none;
+  require(InitializeAcl(&none, sizeof none, ACL_REVISION), "make a label");
   const HeldObject object = holdForChange(folder, WRITE_OWNER);
   const DWORD code =
       object.handle ? SetSecurityInfo(object.handle.get(), SE_FILE_OBJECT,
-                                      LABEL_SECURITY_INFORMATION, nullptr, nullptr, nullptr, labels)
+                                      LABEL_SECURITY_INFORMATION, nullptr, nullptr, nullptr, &none)
                     : object.failure;
   if (code != ERROR_SUCCESS && code != ERROR_ACCESS_DENIED)
     fail("change the label of " + shown(folder), code);
@@ -176,12 +121,7 @@ std::string LiveMachine::loadLedger() {
 void LiveMachine::saveLedger(const std::string& bytes) {
   const Path draft = stateFolder_ / "ledger.new";
   Handle file = openFile(draft, GENERIC_WRITE, CREATE_ALWAYS);
-  DWORD written = 0;
-  require(file &&
-              WriteFile(file.get(), bytes.data(), static_cast<DWORD>(bytes.size()), &written,
-                        nullptr) &&
-              FlushFileBuffers(file.get()),
-          "write the ledger");
+  require(file && writeAll(file.get(), bytes) && FlushFileBuffers(file.get()), "write the ledger");
   file.reset();
   require(MoveFileExW(wide(verbatim(draft)).c_str(),
                       wide(verbatim(stateFolder_ / "ledger")).c_str(), MOVEFILE_REPLACE_EXISTING),

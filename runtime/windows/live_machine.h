@@ -11,9 +11,12 @@ public:
   LiveMachine();
 
   std::optional<Security> security(const Path& path) override;
+  bool mayChange(const Path& path) override;
   void addAce(const Path& path, const Ace& ace) override;
-  void removeAces(const Path& path, const std::string& sid) override;
-  bool setLowLabel(const Path& folder, bool present) override;
+  void removeAces(const Path& path, const Ace& like) override;
+  void seal(const Path& path) override;
+  void unseal(const Path& path) override;
+  bool removeLabel(const Path& folder) override;
 
   std::string registerContainer(const std::string& name) override;
   void removeContainer(const std::string& name) override;

@@ -59,18 +59,6 @@ private:
   SECURITY_CAPABILITIES described_{};
 };
 
-Handle makeJob(std::uint32_t processLimit) {
-  Handle job(CreateJobObjectW(nullptr, nullptr));
-  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
-  limits.BasicLimitInformation.LimitFlags =
-      JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | (processLimit > 0 ? JOB_OBJECT_LIMIT_ACTIVE_PROCESS : 0);
-  limits.BasicLimitInformation.ActiveProcessLimit = processLimit;
-  require(job && SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits,
-                                         sizeof limits),
-          "set up a job");
-  return job;
-}
-
 /// A handle list takes each handle once, and only inheritable ones.
 std::vector<HANDLE> shareStreams(STARTUPINFOW& startup) {
   startup.dwFlags = STARTF_USESTDHANDLES;
@@ -104,7 +92,7 @@ std::wstring environmentBlock(std::vector<std::string> entries) {
   std::wstring block;
   for (const std::string& entry : entries)
     (block += wide(entry)) += L'\0';
-  return block + L'\0';
+  return block + std::wstring(entries.empty() ? 2 : 1, L'\0');
 }
 
 PROCESS_INFORMATION createSuspended(const ProcessRequest& request, HANDLE job) {
@@ -168,9 +156,11 @@ void requireAppContainers() {
   capabilities.addTo(attributes);
 }
 
-int runProcess(const ProcessRequest& request) {
-  const Handle job = request.inJob ? makeJob(request.processLimit) : nullptr;
-  const PROCESS_INFORMATION started = createSuspended(request, job.get());
+Ending runProcess(const ProcessRequest& request) {
+  std::optional<Job> job;
+  if (request.job)
+    job.emplace(*request.job);
+  const PROCESS_INFORMATION started = createSuspended(request, job ? job->get() : nullptr);
   const Handle process(started.hProcess);
   const Handle thread(started.hThread);
   if (request.container && !isInAppContainer(process.get())) {
@@ -178,12 +168,14 @@ int runProcess(const ProcessRequest& request) {
     throw Error("cannot set up an AppContainer: the new process was not in one");
   }
   SetConsoleCtrlHandler(outliveInterrupt, TRUE);
+  require(ResumeThread(thread.get()) != ~DWORD{0}, "run the command");
+  if (const std::optional<Resource> reached = job ? job->watch(process.get()) : std::nullopt)
+    return {.reached = reached};
   DWORD status = 0;
-  require(ResumeThread(thread.get()) != ~DWORD{0} &&
-              WaitForSingleObject(process.get(), INFINITE) == WAIT_OBJECT_0 &&
+  require(WaitForSingleObject(process.get(), INFINITE) == WAIT_OBJECT_0 &&
               GetExitCodeProcess(process.get(), &status),
-          "run the command");
-  return static_cast<int>(status);
+          "wait for the command");
+  return {static_cast<int>(status)};
 }
 
 } // namespace ral::windows

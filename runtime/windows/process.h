@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lowering/windows/plan/container.h"
+#include "runtime/windows/job.h"
 
 namespace ral::windows {
 
@@ -10,9 +10,7 @@ struct ProcessRequest {
   Path directory;
   std::optional<std::vector<std::string>> environment; ///< Nothing passes the launcher's own.
   std::optional<Identity> container;
-  /// In a job, the whole tree of processes ends with the launcher.
-  bool inJob = false;
-  std::uint32_t processLimit = 0; ///< Of the job; 0 sets none.
+  std::optional<JobLimits> job;
 };
 
 /// The launcher's, each `NAME=VALUE`. One that is not Unicode is left out.
@@ -21,7 +19,12 @@ std::vector<std::string> ownEnvironment();
 /// Throws an `Error` on a system that cannot start one. It changes nothing.
 void requireAppContainers();
 
-/// Starts the process with only the standard streams, and returns its exit code.
-int runProcess(const ProcessRequest& request);
+struct Ending {
+  int status = 0;
+  std::optional<Resource> reached; ///< The limit that ended the job, in place of a status.
+};
+
+/// Starts the process with only the standard streams. In a job, its descendants end with it.
+Ending runProcess(const ProcessRequest& request);
 
 } // namespace ral::windows

@@ -57,6 +57,22 @@ std::string narrow(std::wstring_view text) {
   });
 }
 
+ObjectName::ObjectName(HANDLE folder, std::string_view name)
+    : text_(wide(name)), attributes_{.Length = sizeof attributes_,
+                                     .RootDirectory = folder,
+                                     .ObjectName = &counted_,
+                                     .Attributes = OBJ_CASE_INSENSITIVE} {
+  RtlInitUnicodeString(&counted_, text_.c_str());
+}
+
+void print(DWORD stream, const std::string& text) {
+  const std::wstring wideText = wide(text);
+  DWORD written = 0;
+  if (!WriteConsoleW(GetStdHandle(stream), wideText.data(), static_cast<DWORD>(wideText.size()),
+                     &written, nullptr))
+    writeAll(GetStdHandle(stream), text);
+}
+
 std::string shown(const Path& path) {
   return printable(path.native(Target::Windows));
 }
@@ -84,6 +100,12 @@ std::string readAll(HANDLE file, const Path& path) {
   }
   bytes.resize(count);
   return bytes;
+}
+
+bool writeAll(HANDLE file, std::string_view bytes) {
+  DWORD written = 0;
+  return WriteFile(file, bytes.data(), static_cast<DWORD>(bytes.size()), &written, nullptr) &&
+         written == bytes.size();
 }
 
 LocalMemory sidFromText(const std::string& text) {

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include <windows.h>
+#include <winternl.h>
 
 namespace ral::windows {
 
@@ -27,12 +28,30 @@ void require(bool succeeded, const char* action);
 std::wstring wide(std::string_view text);
 std::string narrow(std::wstring_view text);
 
+/// As the kernel's own calls take a name: relative to `folder`, unless that is null.
+class ObjectName {
+public:
+  ObjectName(HANDLE folder, std::string_view name);
+  ObjectName(const ObjectName&) = delete;
+  ObjectName& operator=(const ObjectName&) = delete;
+  OBJECT_ATTRIBUTES* get() const { return &attributes_; }
+
+private:
+  std::wstring text_;
+  UNICODE_STRING counted_{};
+  mutable OBJECT_ATTRIBUTES attributes_;
+};
+
 /// For a message.
 std::string shown(const Path& path);
+
+/// UTF-8, except to a console, which has a code page of its own.
+void print(DWORD stream, const std::string& text);
 
 /// Shares the file with everyone. Null on failure, with the cause in `GetLastError`.
 Handle openFile(const Path& path, DWORD access, DWORD disposition = OPEN_EXISTING, DWORD flags = 0);
 std::string readAll(HANDLE file, const Path& path);
+bool writeAll(HANDLE file, std::string_view bytes);
 
 LocalMemory sidFromText(const std::string& text);
 std::string textOfSid(PSID sid);

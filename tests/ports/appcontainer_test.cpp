@@ -1,7 +1,7 @@
 #include "ir/base/error.h"
 #include "lowering/windows/check/access_check.h"
 #include "lowering/windows/emit/sha256.h"
-#include "lowering/windows/plan/stamp.h"
+#include "lowering/windows/plan/container.h"
 #include "tests/ports/compiled.h"
 #include "tests/support/catch.h"
 
@@ -92,7 +92,6 @@ TEST_CASE("faults_in_an_ace_plan_are_caught") {
   SECTION("dropped") {
     shows(compiled.without({"allow", docs}), R"(refusal: read C:\w\p\docs)");
     shows(compiled.without({"capability", docs}), R"(refusal: read C:\w\p\docs)");
-    shows(compiled.without({"label", R"(p\out)"}), R"(refusal: write C:\w\p\out)");
     CHECK_THROWS_AS(compiled.disagreements(compiled.without({"container "})), Error);
   }
   SECTION("reordered") {
@@ -134,6 +133,32 @@ TEST_CASE("what_no_appcontainer_holds_is_refused_when_compiled") {
   for (int index = 0; index < 4096; ++index)
     crowded.files.push_back(at("src/" + std::to_string(index)));
   CHECK(Compiled(crowded, {profile}).error() == Code::WindowsCannotCarve);
+}
+
+TEST_CASE("scratch_is_the_containers_own_folder_and_gets_no_stamp") {
+  const Compiled compiled(workspace(), {"[fs: [write: [`cwd out, `scratch .]]]"});
+  CHECK(compiled.text.find(R"(p\out)") != std::string::npos);
+  CHECK(compiled.text.find(R"(C:\temp)") == std::string::npos);
+}
+
+TEST_CASE("limits_are_held_by_the_job_with_or_without_a_container") {
+  const std::string fs = GENERATE("", "fs: [write: [`cwd out]], ");
+  const Compiled compiled(workspace(), {"[" + fs + "limits: [time: 2m, processes: 600]]",
+                                        "[limits: [time: 1m, memory: 1MiB]]"});
+  CHECK(compiled.text.find("job time 60000\njob memory 1048576\njob processes 600\n") !=
+        std::string::npos);
+  CHECK(compiled.text.ends_with("600\n") == fs.empty());
+  CHECK(compiled.hasNote("job-escape", Fidelity::DeclaredLimit) == fs.empty());
+  CHECK(compiled.disagreements(compiled.text).empty());
+  for (const char* limit : {"job time", "job memory", "job processes"})
+    CHECK(!compiled.disagreements(compiled.without({limit})).empty());
+  CHECK(!compiled.disagreements(compiled.replacing("time 60000", "time 120000")).empty());
+}
+
+TEST_CASE("container_keeps_the_variables_without_which_it_cannot_start") {
+  std::vector<std::string> entries{"A=1", "LocalAppData=set"};
+  keepContainerVariables(entries, {"SECRET=1", "LOCALAPPDATA=own", R"(SystemRoot=C:\Windows)"});
+  CHECK(entries == std::vector<std::string>{"A=1", "LocalAppData=set", R"(SystemRoot=C:\Windows)"});
 }
 
 TEST_CASE("exec_and_gpu_rules_alone_need_no_container") {

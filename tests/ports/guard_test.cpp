@@ -34,20 +34,27 @@ TEST_CASE("seatbelt_holds_the_guard_and_lets_git_commit") {
   CHECK(allows("file-write-unlink", ".git/worktrees/near/index"));
 }
 
-TEST_CASE("windows_guards_only_what_is_carved_anyway_and_says_so") {
+TEST_CASE("windows_seals_the_settings_that_exist_and_says_what_it_leaves") {
   HostDescription host = smallHost(Target::Windows);
-  const Path settings = host.cwd / ".envrc";
-  host.files = {settings, host.cwd / "a"};
-  const auto writes = [](const Compiled& compiled, const Path& file) {
+  const Path project = host.cwd;
+  host.files = {project / ".envrc", project / ".vscode/tasks.json", project / "a"};
+  const auto permits = [&](const Compiled& compiled, Operation operation, const char* name) {
     CHECK(compiled.hasNote("guard", Fidelity::DeclaredLimit));
     CHECK(compiled.disagreements(compiled.text).empty());
     return compiled.lowering.readBack({compiled.text}, compiled.host)
-        ->permits(Operation::Write, file);
+        ->permits(operation, project / name);
   };
-  CHECK(writes(Compiled(host, {guarded + "]]"}), host.cwd / "new"));
+  const Compiled sealed(host, {guarded + "]]"});
   const Compiled carved(host, {guarded + ", deny: [`cwd .env]]]"});
-  CHECK(!writes(carved, settings));
-  CHECK(writes(carved, host.cwd / "a"));
+  for (const Compiled* compiled : {&sealed, &carved}) {
+    for (const char* name : {".envrc", ".vscode/tasks.json", ".vscode/new"}) {
+      CHECK(permits(*compiled, Operation::Read, name));
+      CHECK(!permits(*compiled, Operation::Write, name));
+    }
+    CHECK(permits(*compiled, Operation::Write, "a"));
+    for (const char* name : {"new", ".mcp.json"})
+      CHECK(permits(*compiled, Operation::Write, name) == (compiled == &sealed));
+  }
 }
 
 } // namespace ral::test

@@ -6,26 +6,23 @@
 namespace {
 
 using namespace ral;
+using windows::print;
 
 constexpr std::string_view ownHelp = R"(
+`ralrun --prepare`, run as an administrator after each start of Windows, opens to the sandboxes what
+Git, Node and the shells need.
 `ralrun --remove-stamps` takes back every permission that launches have added to files.
 )";
-
-/// UTF-8, except to a console, which has a code page of its own.
-void print(DWORD stream, const std::string& text) {
-  const std::wstring wideText = windows::wide(text);
-  DWORD written = 0;
-  if (!WriteConsoleW(GetStdHandle(stream), wideText.data(), static_cast<DWORD>(wideText.size()),
-                     &written, nullptr))
-    WriteFile(GetStdHandle(stream), text.data(), static_cast<DWORD>(text.size()), &written,
-              nullptr);
-}
 
 int run(const std::vector<std::string>& arguments) {
   if (arguments == std::vector<std::string>{"--remove-stamps"}) {
     windows::removeAllStamps();
     return 0;
   }
+  if (arguments == std::vector<std::string>{"--prepare"})
+    return windows::prepareMachine();
+  if (!arguments.empty() && arguments.front() == "--doctor")
+    return windows::doctor(arguments.back() == "--json");
   const LaunchOptions options = parseLaunchOptions(arguments);
   if (!options.notice)
     return windows::launch(options);

@@ -35,6 +35,28 @@ std::vector<Operation> operationsOf(const PartialAllowance& allowance) {
   return allowance.kind == StampKind::ReadWrite ? std::vector{Write} : std::vector{Read, Run};
 }
 
+void noteSeals(Notes& notes, const Carving& carving, const Policy& policy) {
+  if (!carving.seals.empty())
+    notes.push_back({Stricter, "sealed",
+                     "while the command runs, no program can remove, rename or replace a protected "
+                     "file or a writable folder above it"});
+  // The guard's own note covers its names.
+  const auto isGuards = [&](Origin origin) {
+    return std::ranges::any_of(policy.layers, [&](const Layer& layer) {
+      return layer.role == LayerRole::Guard && layer.source == origin.source;
+    });
+  };
+  for (const Exclusion& name : carving.unheld)
+    if (!isGuards(name.origin))
+      notes.push_back({DeclaredLimit,
+                       "absent-protection",
+                       name.path.native(Target::Windows) +
+                           " does not exist, so nothing keeps the command from making it",
+                       name.origin,
+                       {Write},
+                       name.path});
+}
+
 void noteCarving(Notes& notes, const Carving& carving) {
   for (const PartialAllowance& carved : carving.carved)
     notes.push_back({Stricter, "carved",
@@ -55,6 +77,16 @@ void noteContainer(Notes& notes, const Policy& policy) {
   notes.push_back({DeclaredLimit, "ambient-grants",
                    "whatever Windows grants to all application packages stays open, as does the "
                    "container's own storage folder"});
+  if (policy.field<EnvField>().confines())
+    notes.push_back({DeclaredLimit, "container-variables",
+                     "a container always has SystemRoot, and Windows points LOCALAPPDATA, TEMP and "
+                     "TMP at its storage folder"});
+  if (!policy.field<LimitsField>()[Resource::Processes])
+    notes.push_back({Stricter, std::string(LimitsField::key),
+                     "without a limit of the policy's, a container has at most " +
+                         std::to_string(usualProcessLimit) + " processes"});
+  notes.push_back({Stricter, "desktop",
+                   "the clipboard, other programs' windows and the system's settings are closed"});
   notes.push_back(
       {DeclaredLimit, "aces-follow-files",
        "a file keeps its grant when it is moved or hard-linked out of an allowed folder"});
@@ -79,18 +111,24 @@ std::vector<FidelityNote> fidelityOf(const BoundPolicy& bound) {
       notes.push_back({DeclaredLimit, "gpu", "Windows cannot withhold the GPU", withheld});
   if (const auto guard = std::ranges::find(policy.layers, LayerRole::Guard, &Layer::role);
       guard != policy.layers.end())
-    notes.push_back({DeclaredLimit, "guard",
-                     "grants go on files, never on names: Git's files and policies at any depth "
-                     "are not guarded, and the settings at the project's top only where another "
-                     "exclusion has carved that folder",
-                     Origin{guard->source}});
+    notes.push_back(
+        {DeclaredLimit, "guard",
+         "grants go on files, never on names: only the settings that exist at the launch "
+         "are guarded, and not Git's own files or policies at any depth",
+         Origin{guard->source}});
   if (policy.field<EnvField>().confines() && !needsContainer(policy))
     notes.push_back({DeclaredLimit, "process-arguments",
                      "outside an AppContainer, the command can read the environment of the user's "
                      "other processes"});
+  if (policy.field<LimitsField>().confines() && !needsContainer(policy))
+    notes.push_back({DeclaredLimit, "job-escape",
+                     "outside an AppContainer, the command can have a service of Windows start "
+                     "processes that no limit counts"});
   if (needsContainer(policy)) {
     noteContainer(notes, policy);
-    noteCarving(notes, carve(bound, foldOf(Target::Windows)));
+    const Carving carving = carve(bound, foldOf(Target::Windows));
+    noteCarving(notes, carving);
+    noteSeals(notes, carving, policy);
   }
   return notes;
 }

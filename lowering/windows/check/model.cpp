@@ -15,7 +15,6 @@ namespace {
 constexpr std::string_view everyone = "S-1-1-0";
 constexpr std::string_view internetClient = "S-1-15-3-1";
 constexpr std::string_view privateNetwork = "S-1-15-3-3";
-constexpr std::uint8_t wholeTree = Ace::ObjectInherit | Ace::ContainerInherit;
 
 /// The words of one line, taken from the left.
 class Words {
@@ -47,11 +46,12 @@ private:
 
 struct Descriptor {
   Dacl dacl;
-  Dacl labels;
+  bool sealed = false;
 
   void inherit(const Descriptor& parent, bool folder) {
-    std::ranges::move(inheritedFrom(parent.dacl, folder), std::back_inserter(dacl));
-    std::ranges::move(inheritedFrom(parent.labels, folder), std::back_inserter(labels));
+    for (Ace& ace : inheritedFrom(parent.dacl, folder))
+      if (!sealed || !ace.sid.starts_with(namedCapabilities))
+        dacl.push_back(std::move(ace));
   }
 };
 
@@ -64,14 +64,15 @@ public:
       throw Error("the plan does not say whether it has a container");
     if (token_.contains(internetClient) != token_.contains(privateNetwork))
       throw Error("the plan opens only a part of the network");
+    for (const auto& [path, descriptor] : explicit_)
+      if (descriptor.sealed)
+        requirePinned(path);
   }
 
   bool permits(Operation operation, const Path& real) const override {
     if (uncontained_)
       return true;
     const auto [nearest, exists, folder] = descend(real);
-    if (operation == Operation::Write && exists && folder && grantedTo(low_, nearest.labels) == 0)
-      return false;
     // A file that the host lacks stands for any that could be there, with only what it inherits.
     const Dacl dacl = exists || !folder ? nearest.dacl : inheritedFrom(nearest.dacl, false);
     constexpr std::array<Mask, 3> wanted{right::readData, right::writeData, right::execute};
@@ -85,7 +86,8 @@ public:
             Held<EditorField>::byEmbedder(),
             Held<ShellField>::byEmbedder(),
             Held<EnvField>::byLauncher(),
-            Held<LimitsField>::byLauncher()};
+            Held<LimitsField>::byRules(
+                [this](std::string_view amount) { return limits_.permits(amount); })};
   }
 
   std::vector<Path> mentionedPaths() const override {
@@ -107,13 +109,29 @@ private:
     } else if (keyword == "ambient") {
       explicit_[line.path()].dacl.push_back(
           {true, wholeTree, right::readAndRun, std::string(allApplicationPackages)});
-    } else if (keyword == "allow" || keyword == "deny" || keyword == "label") {
-      Ace ace = line.ace(keyword != "deny");
-      Descriptor& descriptor = explicit_[line.path()];
-      (keyword == "label" ? descriptor.labels : descriptor.dacl).push_back(std::move(ace));
-    } else if (keyword != "job" && keyword != "absent" && keyword != "check") {
+    } else if (keyword == "allow" || keyword == "deny") {
+      Ace ace = line.ace(keyword == "allow");
+      explicit_[line.path()].dacl.push_back(std::move(ace));
+    } else if (keyword == "seal") {
+      explicit_[line.path()].sealed = true;
+    } else if (keyword == "pin") {
+      pins_.insert(line.path());
+    } else if (keyword == "job") {
+      const std::string limit = line.word();
+      for (const Resource resource : allResources)
+        if (limit == nameOf(resource))
+          limits_[resource] = Limit{line.number<std::uint64_t>()};
+    } else if (keyword != "absent" && keyword != "check") {
       throw Error("the plan has an unknown line '" + printable(keyword) + "'");
     }
+  }
+
+  /// Whoever may move a folder above a seal may put another file at the sealed name.
+  void requirePinned(const Path& sealed) const {
+    for (Path above = sealed.parent(); !above.isRoot(); above = above.parent())
+      if ((granted(descend(above).descriptor.dacl) & right::remove) != 0 && !pins_.contains(above))
+        throw Error("the plan lets " + printable(above.native(Target::Windows)) +
+                    " be moved, with a seal beneath it");
   }
 
   /// The last object that exists on the way to a path.
@@ -148,11 +166,12 @@ private:
 
   const FileSystem& files_;
   const Sids user_{std::string(everyone)};
-  const Sids low_{std::string(lowIntegrity)};
   Sids token_{std::string(allApplicationPackages), std::string(allRestrictedPackages)};
   bool contained_ = false;
   bool uncontained_ = false;
   std::map<Path, Descriptor> explicit_;
+  std::set<Path> pins_;
+  LimitsField limits_;
 };
 
 } // namespace

@@ -23,29 +23,42 @@ std::string capabilityLine(const std::string& name) {
 
 std::string stampLines(const Stamp& stamp) {
   const Ace ace = stamp.ace(llvmSha256);
-  std::string lines = capabilityLine(stamp.capability(llvmSha256)) +
-                      fmt::format("allow 0x{:08X} 0x{:02X} {} {}\n", ace.mask, ace.flags, ace.sid,
-                                  spell(stamp.path));
-  if (stamp.needsLabel())
-    lines += fmt::format("label 0x{:08X} 0x{:02X} {} {}\n", labelMask, labelFlags, lowIntegrity,
-                         spell(stamp.path));
-  return lines;
+  return capabilityLine(stamp.capability(llvmSha256)) +
+         fmt::format("allow 0x{:08X} 0x{:02X} {} {}\n", ace.mask, ace.flags, ace.sid,
+                     spell(stamp.path));
+}
+
+std::string jobLines(const JobLimits& limits) {
+  std::string lines;
+  for (const auto& [resource, amount] : {std::pair(Resource::Time, limits.milliseconds),
+                                         {Resource::Memory, limits.bytes},
+                                         {Resource::Processes, limits.processes}})
+    if (amount != 0)
+      lines += fmt::format("job {} {}\n", nameOf(resource), amount);
+  return lines + (limits.closesDesktop ? "job no-desktop\n" : "");
 }
 
 } // namespace
 
 std::string listingOf(const Plan& plan, const BoundPolicy& bound) {
+  const std::string job = jobLines(jobLimitsOf(plan, bound.policy()));
   if (!needsContainer(bound.policy()))
-    return "uncontained\n";
+    return "uncontained\n" + job;
   const Container container = containerOf(plan, bound, foldOf(Target::Windows), llvmSha256);
   std::string text =
-      fmt::format("container {} {}\njob active-processes {}\n",
-                  packageSid(container.name, llvmSha256), container.name, plan.processLimit);
+      fmt::format("container {} {}\n", packageSid(container.name, llvmSha256), container.name) +
+      job + capabilityLine(std::string(deviceCapability));
   for (const std::string& name : plan.networkCapabilities)
     text += capabilityLine(name);
   for (const Grant& grant : bound.grants())
     if (grant.basis == Grant::Basis::Floor)
       text += fmt::format("ambient {}\n", spell(grant.path));
+  for (const Path& path : pinsOf(container.carving))
+    text += fmt::format("pin {}\n", spell(path));
+  for (const Path& path : container.carving.seals)
+    text += fmt::format("seal {}\n", spell(path));
+  for (const Stamp& stamp : container.ways)
+    text += stampLines(stamp);
   for (const Stamp& stamp : container.carving.stamps)
     text += stampLines(stamp);
   for (const PartialAllowance& absent : container.carving.absent)

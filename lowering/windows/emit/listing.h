@@ -8,11 +8,12 @@ namespace ral::windows {
 ///
 ///     uncontained
 ///     container  SID NAME
-///     job        active-processes COUNT
+///     job        LIMIT [AMOUNT]         `time` in ms, `memory` in bytes, `processes`, `no-desktop`
 ///     capability SID NAME
 ///     ambient    PATH                   Windows itself shows it to every container
 ///     allow      MASK FLAGS SID PATH    and `deny`, which is read but never written
-///     label      MASK FLAGS SID PATH
+///     seal       PATH                   it inherits no capability's ACE
+///     pin        PATH                   it is held open, so that it keeps its name
 ///     absent     KIND PATH              stamped at the first launch that finds it
 ///     check      MASK PATH              the launch stops if any of these rights is granted there
 std::string listingOf(const Plan& plan, const BoundPolicy& bound);

@@ -21,19 +21,16 @@ Obstacle everyPath(const Policy& policy) {
           "list the folders to read and write under `fs`, or start from a base that does"};
 }
 
-std::vector<Check> checksOf(const BoundPolicy& bound, Fold fold) {
+std::vector<Check> checksOf(const std::vector<Exclusion>& exclusions) {
   std::set<Check> checks;
-  for (const Rule* rule : carvedExclusions(bound.policy(), fold)) {
-    // Where the name itself is. What a link there leads to has a rule of its own.
-    const Path position = bound.resolver().resolve(rule->path.parent()).real / rule->path.name();
-    checks.insert({position, rule->kind == RuleKind::Deny ? right::all : right::anyChange});
-  }
+  for (const Exclusion& exclusion : exclusions)
+    checks.insert({exclusion.path, exclusion.hides ? right::all : right::anyChange});
   return {checks.begin(), checks.end()};
 }
 
 /// Processes of one container can open each other, so its name covers all that they may do.
-std::string containerName(const Plan& plan, const BoundPolicy& bound,
-                          const std::vector<Check>& checks, Sha256 sha256) {
+std::string containerName(const Plan& plan, const BoundPolicy& bound, const Carving& carving,
+                          Sha256 sha256) {
   std::string authority;
   const auto add = [&](const std::string& what, const Path& path) {
     authority += what + path.text() + '\0';
@@ -43,7 +40,9 @@ std::string containerName(const Plan& plan, const BoundPolicy& bound,
     add("read", grant.path);
   for (const Grant& grant : regions.write)
     add("write", grant.path);
-  for (const Check& check : checks)
+  std::vector<Exclusion> exclusions = carving.held;
+  exclusions.insert(exclusions.end(), carving.unheld.begin(), carving.unheld.end());
+  for (const Check& check : checksOf(exclusions))
     add(std::to_string(check.forbidden), check.path);
   for (const std::string& capability : plan.networkCapabilities)
     add(capability, Path());
@@ -54,6 +53,30 @@ std::string containerName(const Plan& plan, const BoundPolicy& bound,
 
 bool needsContainer(const Policy& policy) {
   return policy.restrictsFs || policy.offline();
+}
+
+JobLimits jobLimitsOf(const Plan& plan, const Policy& policy) {
+  const auto limits = policy.field<LimitsField>();
+  const auto amountOf = [&](Resource resource, std::uint64_t otherwise) {
+    return limits[resource] ? limits[resource]->amount : otherwise;
+  };
+  const bool contained = needsContainer(policy);
+  return {.milliseconds = amountOf(Resource::Time, 0),
+          .bytes = amountOf(Resource::Memory, 0),
+          .processes = amountOf(Resource::Processes, contained ? plan.processLimit : 0),
+          .closesDesktop = contained};
+}
+
+void keepContainerVariables(std::vector<std::string>& entries,
+                            const std::vector<std::string>& own) {
+  for (const std::string_view start : {"SYSTEMROOT=", "LOCALAPPDATA="}) {
+    const auto isIt = [&](const std::string& entry) {
+      return asciiUpper(entry.substr(0, start.size())) == start;
+    };
+    if (const auto found = std::ranges::find_if(own, isIt);
+        found != own.end() && std::ranges::none_of(entries, isIt))
+      entries.push_back(*found);
+  }
 }
 
 std::vector<Obstacle> obstaclesOf(const BoundPolicy& bound, Fold fold) {
@@ -100,17 +123,21 @@ Container containerOf(const Plan& plan, const BoundPolicy& bound, Fold fold, Sha
   if (const std::vector<Obstacle> obstacles = obstaclesOf(bound, fold); !obstacles.empty())
     throw Error(printable(obstacles.front().message + "; " + obstacles.front().remedy));
 
-  Container container{.capabilities = plan.networkCapabilities,
-                      .carving = carve(bound, fold),
-                      .checks = checksOf(bound, fold)};
-  const std::size_t needed = container.capabilities.size() + container.carving.stamps.size();
+  Container container{.capabilities = plan.networkCapabilities, .carving = carve(bound, fold)};
+  container.capabilities.emplace_back(deviceCapability);
+  container.ways = waysTo(container.carving.stamps);
+  container.checks = checksOf(container.carving.held);
+  const std::size_t needed =
+      container.capabilities.size() + container.carving.stamps.size() + container.ways.size();
   if (needed > maxCapabilities)
     throw Error("the policy needs " + std::to_string(needed) + " capabilities, one for each " +
                 "allowance and each entry beside an exclusion, and a token holds at most " +
                 std::to_string(maxCapabilities));
   for (const Stamp& stamp : container.carving.stamps)
     container.capabilities.push_back(stamp.capability(sha256));
-  container.name = containerName(plan, bound, container.checks, sha256);
+  for (const Stamp& stamp : container.ways)
+    container.capabilities.push_back(stamp.capability(sha256));
+  container.name = containerName(plan, bound, container.carving, sha256);
   return container;
 }
 

@@ -52,7 +52,7 @@ private:
     for (Path above = check.path.parent(); !above.isRoot(); above = above.parent()) {
       if (const std::optional<Security> security = machine_.security(above)) {
         for (const Ace& ace : security->dacl)
-          if ((ace.flags & (Ace::ObjectInherit | Ace::ContainerInherit)) != 0)
+          if ((ace.flags & wholeTree) != 0)
             refuseIfGranted(ace, check.forbidden, check.path);
         return;
       }

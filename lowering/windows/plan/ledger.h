@@ -11,7 +11,8 @@ namespace ral::windows {
 /// undone. A change is entered before it is made, and marked complete (`true`) afterwards.
 struct Ledger {
   std::map<Stamp, bool> stamps;
-  std::map<Path, bool> labels;
+  std::map<Path, bool> seals;
+  std::map<Path, bool> labels; ///< The Low integrity labels of release 0.1, to be taken back.
   std::set<std::string> containers;
 
   bool operator==(const Ledger&) const = default;

@@ -7,6 +7,7 @@ namespace ral::windows {
 
 struct Security {
   Dacl dacl;
+  bool inherits = true; ///< Its DACL is not protected.
   bool labelled = false;
   bool link = false; ///< The object is a symbolic link, a junction or a mount point.
 };
@@ -19,11 +20,16 @@ public:
 
   /// Of a link itself. Nothing if `path` is absent.
   virtual std::optional<Security> security(const Path& path) = 0;
+  /// Whether this user may read and change the permissions of `path`.
+  virtual bool mayChange(const Path& path) = 0;
   /// These pass their change on to all that inherits from `path`.
   virtual void addAce(const Path& path, const Ace& ace) = 0;
-  virtual void removeAces(const Path& path, const std::string& sid) = 0;
-  /// False if this user may not change the folder's label.
-  virtual bool setLowLabel(const Path& folder, bool present) = 0;
+  virtual void removeAces(const Path& path, const Ace& like) = 0; ///< All for that SID.
+  /// Makes `path` inherit no more. It keeps what it has, but for the ACEs of named capabilities.
+  virtual void seal(const Path& path) = 0;
+  virtual void unseal(const Path& path) = 0;
+  /// False if this user may not.
+  virtual bool removeLabel(const Path& folder) = 0;
 
   /// The package SID of the container, which may exist already.
   virtual std::string registerContainer(const std::string& name) = 0;

@@ -13,6 +13,8 @@ namespace right {
 inline constexpr Mask readData = 0x1;  ///< For a folder: list it.
 inline constexpr Mask writeData = 0x2; ///< For a folder: add a file.
 inline constexpr Mask execute = 0x20;
+inline constexpr Mask remove = 0x10000;     ///< `DELETE`, which renaming needs too.
+inline constexpr Mask examine = 0x00120088; ///< Attributes and permissions, but no content.
 inline constexpr Mask all = 0x001F01FF;
 inline constexpr Mask readAndRun = 0x001200A9;
 /// Adds writing and `DELETE`, but no right to delete children or to change permissions.
@@ -39,15 +41,13 @@ struct Ace {
 };
 
 using Dacl = std::vector<Ace>;
+inline constexpr std::uint8_t wholeTree = Ace::ObjectInherit | Ace::ContainerInherit;
 
 /// Every AppContainer answers to the first. Windows grants both on its own folders.
 inline constexpr std::string_view allApplicationPackages = "S-1-15-2-1";
 inline constexpr std::string_view allRestrictedPackages = "S-1-15-2-2";
 
-/// The integrity label that lets a Low process add entries to a folder. A file never gets it: a
-/// program started from that file would run at Low.
-inline constexpr std::string_view lowIntegrity = "S-1-16-4096";
-inline constexpr Mask labelMask = 0x1;
-inline constexpr std::uint8_t labelFlags = Ace::ContainerInherit;
+/// How the SID of every capability with a hashed name begins, and so that of every stamp.
+inline constexpr std::string_view namedCapabilities = "S-1-15-3-1024-";
 
 } // namespace ral::windows

@@ -7,10 +7,9 @@ std::string Stamp::capability(Sha256 sha256) const {
 }
 
 Ace Stamp::ace(Sha256 sha256) const {
-  const bool inherits = folder && kind != StampKind::List;
-  return {.flags =
-              static_cast<std::uint8_t>(inherits ? Ace::ObjectInherit | Ace::ContainerInherit : 0),
-          .mask = kind == StampKind::ReadWrite ? right::modify : right::readAndRun,
+  constexpr std::array masks{right::readAndRun, right::modify, right::readAndRun, right::examine};
+  return {.flags = folder && isWhole() ? wholeTree : std::uint8_t{0},
+          .mask = masks[static_cast<std::size_t>(kind)],
           .sid = capabilitySid(capability(sha256), sha256)};
 }
 

@@ -5,8 +5,9 @@
 
 namespace ral::windows {
 
-enum class StampKind : std::uint8_t { ReadOnly, ReadWrite, List };
-inline constexpr std::array<std::string_view, 3> stampKindNames{"ro", "rw", "ls"};
+/// `Examine` shows only the attributes of a folder above an allowance. The order is stored.
+enum class StampKind : std::uint8_t { ReadOnly, ReadWrite, List, Examine };
+inline constexpr std::array<std::string_view, 4> stampKindNames{"ro", "rw", "ls", "at"};
 constexpr std::string_view nameOf(StampKind kind) {
   return stampKindNames[static_cast<std::size_t>(kind)];
 }
@@ -20,7 +21,8 @@ struct Stamp {
 
   std::string capability(Sha256 sha256) const;
   Ace ace(Sha256 sha256) const;
-  bool needsLabel() const { return folder && kind == StampKind::ReadWrite; }
+  /// Whether it gives its rights to all that is at or beneath `path`.
+  bool isWhole() const { return kind == StampKind::ReadOnly || kind == StampKind::ReadWrite; }
 
   auto operator<=>(const Stamp&) const = default;
 };

@@ -3,6 +3,7 @@
 
 #include "ir/base/text.h"
 #include "lowering/windows/plan/ledger.h"
+#include "runtime/windows/held_object.h"
 #include "runtime/windows/live_file_system.h"
 #include "runtime/windows/live_machine.h"
 
@@ -25,6 +26,30 @@ void sayAces(const Path& path) {
     say(ace.sid);
 }
 
+/// Says whether `path` can be renamed while it is pinned, and afterwards.
+void tryPin(const Path& path) {
+  const std::wstring name = wide(verbatim(path));
+  const auto tryMove = [&] {
+    say(MoveFileW(name.c_str(), (name + L"-moved").c_str()) ? "moved" : "stays");
+  };
+  Handle pinned = pin(path);
+  tryMove();
+  pinned.reset();
+  tryMove();
+}
+
+/// Starts a child that would outlive it, and says when both run.
+void linger() {
+  STARTUPINFOW startup{.cb = sizeof startup};
+  PROCESS_INFORMATION child{};
+  std::wstring line = L"probe sleep .";
+  if (CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr, &startup,
+                     &child))
+    say("started");
+  std::fflush(stdout);
+  Sleep(INFINITE);
+}
+
 void act(const std::string& verb, const std::string& subject) {
   const Path path = Path::parse(subject, Target::Windows).value_or(Path());
   if (verb == "sid")
@@ -33,12 +58,24 @@ void act(const std::string& verb, const std::string& subject) {
     say(foldName(subject));
   else if (verb == "where")
     say(workingDirectory().native(Target::Windows));
+  else if (verb == "variable")
+    say(LiveFileSystem().variable(subject).value_or("unset"));
+  else if (verb == "pin")
+    tryPin(path);
+  else if (verb == "linger")
+    linger();
+  else if (verb == "sleep")
+    Sleep(INFINITE);
   else if (verb == "aces")
     sayAces(path);
   else if (verb == "grant")
     LiveMachine().addAce(path, {true, 0, right::readAndRun, "S-1-1-0"});
   else if (verb == "revoke")
-    LiveMachine().removeAces(path, "S-1-1-0");
+    LiveMachine().removeAces(path, {.sid = "S-1-1-0"});
+  else if (verb == "seal")
+    LiveMachine().seal(path);
+  else if (verb == "unseal")
+    LiveMachine().unseal(path);
   else if (verb == "record")
     LiveMachine().saveLedger(encodeLedger({.stamps = {{Stamp{path}, true}}}));
   else if (verb == "recorded")

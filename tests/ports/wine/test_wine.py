@@ -10,6 +10,7 @@ from pathlib import Path
 from harness import BUILD_DIR, SOURCE_DIR, ProgramTest
 
 CROSS = BUILD_DIR / "cross/x86_64-windows"
+RALRUN = r"C:\ralrun.exe"
 PROBE = r"C:\Tools\Probe.exe"
 
 
@@ -28,19 +29,26 @@ class Wine(ProgramTest):
         cls.addClassCleanup(subprocess.run, ["wineserver", "-k"], check=False, **quietly)
         subprocess.run(["wine", "wineboot"], check=True, **quietly)
 
+        # Wine turns permissions into modes, so the prefix must show none of this machine's folders.
+        for link in Path(prefix.name, "dosdevices").iterdir():
+            if link.name != "c:":
+                link.unlink()
+
         cls.drive = Path(prefix.name) / "drive_c"
         cls.work = cls.drive / "work"
         (cls.drive / "Tools").mkdir()
         (cls.work / "sub").mkdir(parents=True)
         subprocess.run(
             ["x86_64-w64-mingw32-g++-posix", "-std=c++20", "-municode", "-static", f"-I{SOURCE_DIR}",
-             Path(__file__).with_name("probe.cpp"), CROSS / "runtime/windows/libral_launcher.a",
-             CROSS / "runtime/libral_portable.a", "-lbcrypt", "-lnormaliz", "-lntdll", "-luserenv",
+             Path(__file__).with_name("probe.cpp"), "-Wl,--start-group", *CROSS.rglob("libral_*.a"),
+             "-Wl,--end-group", "-lbcrypt", "-lnormaliz", "-lntdll", "-luserenv",
              "-o", cls.drive / "Tools/Probe.exe"], check=True)
         shutil.copy(cls.drive / "Tools/Probe.exe", cls.drive / "Tools/Other.exe")
+        shutil.copy(CROSS / "bin/ralrun.exe", cls.drive)
 
-    def wine(self, *command, **options):
-        return self.execute("wine", *command, cwd=self.work, env=self.wine_env, **options)
+    def wine(self, *command, variables=(), **options):
+        return self.execute("wine", *command, cwd=self.work, env=self.wine_env | dict(variables),
+                            **options)
 
     def build(self, profile, *options, target="windows"):
         place = ["--cwd", r"C:\work"] if target == "windows" else []
@@ -48,7 +56,7 @@ class Wine(ProgramTest):
                   *options, "-o", self.drive / "policy.ralx")
 
     def launch(self, *command, options=(), **expected):
-        return self.wine(CROSS / "bin/ralrun.exe", *options, r"C:\policy.ralx", "--", *command,
+        return self.wine(RALRUN, *options, r"C:\policy.ralx", "--", *command,
                          **expected)
 
     def assert_says(self, result, lines):
@@ -101,6 +109,84 @@ class Wine(ProgramTest):
         self.build("return ()", target="macos")
         self.assert_stops(125, "built for macos", "probe")
 
+    def test_variables_are_withheld_and_set_whatever_their_case(self):
+        self.build("[env: [allow: [`core, plain, my_*], deny: [my_secret], set: [GREETING: hello]]]")
+        given = {"My_Secret": "1", "PLAIN": "2", "greeting": "3"}
+        self.assert_says(self.launch("probe", "variable", *given, variables=given),
+                         ["unset", "2", "hello"])
+
+    def test_the_limit_of_time_ends_every_process_and_names_its_rule(self):
+        self.build("[limits: [time: 10m, memory: 1GiB, processes: 20]]")
+        self.launch(PROBE, "exit", "42", status=42)
+        self.build("[limits: [time: 4s]]")
+        # The child holds the pipe of the output, so this returns only if it has ended too.
+        result = self.launch("probe", "linger", ".", status=124)
+        self.assert_says(result, ["started"])
+        self.assertRegex(result.stderr, r"reached the limit time: 4s \(.*base.ral:1\)")
+
+    def test_an_own_home_is_furnished_and_a_fresh_one_removed(self):
+        home = self.drive / "home"
+        (home / "temp").mkdir(parents=True)
+        (home / ".gitconfig").write_text("first")
+        (home / ".npmrc").write_text("fund=false\n//registry.test/:_authToken=secret\n")
+        profile = ("[home: `%s, fs: [write: [`cwd .],"
+                   r" read: [`home .gitconfig, `package-settings, `absolute C:\Tools]]]")
+
+        def launch(*options):
+            # Wine stops at the container, which comes after the home.
+            line = r"set USERPROFILE=C:\home&& set TEMP=C:\home\temp&& C:\ralrun.exe --cwd ."
+            result = self.wine("cmd", "/c", " ".join([line, *options, r"C:\policy.ralx -- probe"]),
+                               status=125)
+            self.assertIn("cannot set up an AppContainer", result.stderr)
+
+        self.build(profile % "own", "--relocatable")
+        launch()
+        [own] = home.glob(".local/state/ralc/homes/*/home")
+        self.assertEqual((own / ".gitconfig").read_text(), "first")
+        self.assertIn("fund=false", (own / ".npmrc").read_text())
+        self.assertNotIn("secret", (own / ".npmrc").read_text())
+
+        # A copy follows the host's file, and is never written through a name that the command left.
+        (own / ".gitconfig").unlink()
+        (home / "other").write_text("kept")
+        os.link(home / "other", own / ".gitconfig")
+        (home / ".gitconfig").write_text("second")
+        launch()
+        self.assertEqual((own / ".gitconfig").read_text(), "second")
+        self.assertEqual((home / "other").read_text(), "kept")
+
+        launch("--state", r"C:\named")
+        self.assertEqual((self.drive / "named/home/.gitconfig").read_text(), "second")
+        self.build(profile % "fresh", "--relocatable")
+        os.utime(home / "temp", (0, 0))
+        launch()
+        self.assertGreater((home / "temp").stat().st_mtime, 0)
+        self.assertEqual(list((home / "temp").iterdir()), [])
+
+    def test_what_is_pinned_keeps_its_name(self):
+        (self.work / "pinned-folder").mkdir()
+        (self.work / "pinned-file").touch()
+        self.assert_says(self.wine(PROBE, "pin", r"C:\work\pinned-folder", r"C:\work\pinned-file"),
+                         ["stays", "moved"] * 2)
+
+    def test_sealing_and_unsealing_keep_the_users_own_rights(self):
+        (self.work / "private").mkdir(0o700)
+        (self.work / "private/sealed").touch(0o600)
+        file = r"C:\work\private\sealed"
+        before = self.wine(PROBE, "aces", file).stdout
+        self.assertIn('"S-1-5-21-', before)
+        for verb in ("seal", "unseal"):
+            self.wine(PROBE, verb, file)
+            self.assertEqual(set(self.wine(PROBE, "aces", file).stdout.split()), set(before.split()))
+
+    def test_the_doctor_finds_no_appcontainers_and_says_what_to_prepare(self):
+        report = json.loads(self.wine(RALRUN, "--doctor", "--json", status=1).stdout)
+        checks = {check["name"]: check for check in report["checks"]}
+        self.assertFalse(report["usable"] or checks["AppContainers"]["ok"])
+        self.assertTrue(checks["a job with limits"]["ok"])
+        self.assertIn("ralrun --prepare", checks["the top folders"]["fix"])
+        self.assertNotIn("Z:", checks["the top folders"]["detail"])
+
     def test_the_system_hashes_and_folds_as_the_compiler_does(self):
         self.assert_says(self.wine(PROBE, "sid", "registryRead"),
                          ["S-1-15-3-1024-1065365936-1281604716-3511738428-1654721687-432734479-"
@@ -124,12 +210,11 @@ class Wine(ProgramTest):
     def test_removing_stamps_empties_the_ledger(self):
         self.wine(PROBE, "record", r"C:\work")
         self.assert_says(self.wine(PROBE, "recorded", "."), ["1"])
-        self.wine(CROSS / "bin/ralrun.exe", "--remove-stamps")
+        self.wine(RALRUN, "--remove-stamps")
         self.assert_says(self.wine(PROBE, "recorded", "."), ["0"])
 
     def test_the_smoke_script_fails_where_nothing_is_enforced(self):
         self.build("return ()", "--relocatable")
-        shutil.copy(CROSS / "bin/ralrun.exe", self.drive)
         shutil.copy(SOURCE_DIR / "tests/ports/smoke/windows.cmd", self.drive)
         result = self.wine("cmd", "/c", r"C:\windows.cmd", r"C:\ralrun.exe", r"C:\policy.ralx",
                            status=1)
