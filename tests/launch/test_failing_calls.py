@@ -40,9 +40,9 @@ class Sweep(WholePolicyTest):
     def refusals(self):
         return (125, 126) if self.was_executing() else (125,)
 
-    @property
-    def may_stop_midway(self):
-        return self.carries_news or self.was_executing()
+    def may_stop_midway(self, reason):
+        """The supervisor's threads start alongside the command, and one that fails ends the sandbox."""
+        return self.carries_news or self.was_executing() or "cannot start the supervisor" in reason
 
     def attempt_with_fault(self, number, nth):
         log = self.root / "calls"

@@ -19,7 +19,9 @@ def opening(path, flags=os.O_RDONLY):
 
 class WholePolicyTest(SandboxTest):
     refusals = (125,)
-    may_stop_midway = False
+
+    def may_stop_midway(self, _reason):
+        return False
 
     def setUp(self):
         super().setUp()
@@ -73,7 +75,7 @@ class WholePolicyTest(SandboxTest):
         if result.returncode != 0:
             self.assertIn(result.returncode, self.refusals, result.stderr)
             self.assertRegex(result.stderr, r"\w")
-            if not self.may_stop_midway:
+            if not self.may_stop_midway(result.stderr):
                 self.assertEqual(result.stdout, "", f"the command ran, yet: {result.stderr}")
             return result.stderr
         self.assertEqual(len(replies), len(requests))

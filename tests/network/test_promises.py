@@ -250,11 +250,12 @@ class Promises(NetworkTest):
             peer = dial("allowed.test", 7)
             input("connected\\n")
             assert peer.recv(1) == b""
-            for host in ("allowed.test", peer.getpeername()[0]):
-                try:
-                    socket.create_connection((host, 7), 0.3)
-                except OSError:
-                    print("none")""", run=self.running)
+            try:
+                socket.create_connection(peer.getpeername(), 0.3)
+            except OSError:
+                print("none", flush=True)
+            # The resolver would otherwise wait 20 seconds.
+            os.system("RES_OPTIONS='timeout:1 attempts:1' getent ahostsv4 allowed.test. || echo none")""", run=self.running)
         self.assertEqual(command.stdout.readline(), "started\n")
         self.assertEqual(gateways(command), [])
         print(file=command.stdin)

@@ -19,6 +19,8 @@
 namespace ral::probe {
 namespace {
 
+constexpr int callStop = SIGTRAP | 0x80;
+
 bool runs(pid_t process, const char* program) {
   std::array<char, 32> link{};
   std::snprintf(link.data(), link.size(), "/proc/%d/exe", process);
@@ -35,6 +37,7 @@ struct Injector {
   long callsLeft;
   long error;
   pid_t victim = 0;
+  bool injected = false;
   bool commandStarted = false;
 
   void atCall(pid_t process) {
@@ -50,16 +53,25 @@ struct Injector {
     }
     // The news that the command has started can be lost too.
     const bool isNews = registers.orig_rax == SYS_sendmsg || registers.orig_rax == SYS_recvmsg;
-    if (stop.op != PTRACE_SYSCALL_INFO_ENTRY || (commandStarted && !isNews) ||
-        !runs(process, launcher))
+    if (stop.op != PTRACE_SYSCALL_INFO_ENTRY || (commandStarted && !isNews) || injected)
       return;
     std::fprintf(log, "%llu\n", registers.orig_rax);
     if (registers.orig_rax != number || --callsLeft != 0)
       return;
     std::fprintf(log, "injected\n");
     victim = process;
+    injected = true;
     registers.orig_rax = -1;
     ptrace(PTRACE_SETREGS, process, nullptr, &registers);
+  }
+
+  /// Stopping at each call is slow, so only the launcher does, and only until the fault.
+  void resume(pid_t process, int status) {
+    const bool wasWatched = WSTOPSIG(status) == callStop;
+    const long signal = atStop(process, status);
+    const bool watched =
+        process == victim || (!injected && (wasWatched || runs(process, launcher)));
+    ptrace(watched ? PTRACE_SYSCALL : PTRACE_CONT, process, nullptr, signal);
   }
 
   /// Returns the signal to pass on.
@@ -69,7 +81,7 @@ struct Injector {
       commandStarted = true;
       std::fprintf(log, "started\n");
     }
-    if (WSTOPSIG(status) != (SIGTRAP | 0x80))
+    if (WSTOPSIG(status) != callStop)
       return event == 0 ? WSTOPSIG(status) : 0;
     atCall(process);
     return 0;
@@ -106,7 +118,7 @@ int runWithFault(char** arguments) {
   // Until every descendant has gone, so that one which outlives a failed launch is seen to run.
   for (pid_t process = 0; (process = waitpid(-1, &status, __WALL)) > 0;) {
     if (WIFSTOPPED(status))
-      ptrace(PTRACE_SYSCALL, process, nullptr, injector.atStop(process, status));
+      injector.resume(process, status);
     else if (process == first)
       result = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   }
