@@ -1,7 +1,9 @@
 // What it costs to start /bin/true in a new sandbox.
 #include "tests/bench/workbench.h"
 
+#include <future>
 #include <memory>
+#include <sched.h>
 
 namespace ral::bench {
 namespace {
@@ -9,6 +11,45 @@ namespace {
 Result againstBaseline(const Workbench& bench, const std::string& name, const Words& command,
                        Goal goal) {
   return bench.stopwatch().race(bench.contender(name, command), bench.bubblewrap(), goal, {101, 3});
+}
+
+Result onOneProcessor(const Workbench& bench) {
+  const Words command = bench.ralrun(bench.standardArtifact());
+  // Only this thread, and what it starts, is held.
+  return std::async(std::launch::async,
+                    [&] {
+                      cpu_set_t one{};
+                      CPU_SET(sched_getcpu(), &one);
+                      check(sched_setaffinity(0, sizeof one, &one), "hold to one processor");
+                      return againstBaseline(bench, "ralrun", command, timesAsFast(1.75));
+                    })
+      .get();
+}
+
+/// Keeps 16 of what `make` returns running.
+Contender crowdOf(const std::function<Contender()>& make) {
+  constexpr std::size_t atOnce = 16, inTurn = 8;
+  std::vector<Contender> members(atOnce);
+  std::ranges::generate(members, make);
+  const auto work = [members] {
+    std::vector<std::future<void>> lanes;
+    lanes.reserve(atOnce);
+    for (const Contender& member : members)
+      lanes.push_back(std::async(std::launch::async, [&member] {
+        for (std::size_t turn = 0; turn < inTurn; ++turn)
+          member.work();
+      }));
+    for (std::future<void>& lane : lanes)
+      lane.get();
+  };
+  return {members.front().name, work, {}, atOnce * inTurn};
+}
+
+Result sixteenAtOnce(const Workbench& bench) {
+  const Words command = bench.ralrun(bench.standardArtifact());
+  return bench.stopwatch().race(crowdOf([&] { return bench.contender("ralrun", command); }),
+                                crowdOf([&] { return bench.bubblewrap(); }), timesAsFast(2),
+                                {7, 0});
 }
 
 Result peakMemory(const Workbench& bench) {
@@ -120,8 +161,10 @@ void addLaunchRows(Rows& rows, const Workbench& bench) {
     rows.push_back({"launch/" + name, [&bench, measure] { return measure(bench); }});
   };
   add("cold", [](const Workbench& on) {
-    return againstBaseline(on, "ralrun", on.ralrun(on.standardArtifact()), timesAsFast(2));
+    return againstBaseline(on, "ralrun", on.ralrun(on.standardArtifact()), timesAsFast(2.2));
   });
+  add("one-processor", onOneProcessor);
+  add("16-at-once", sixteenAtOnce);
   add("reasonable", [](const Workbench& on) {
     const std::string artifact = on.build("reasonable", {"--base", "reasonable"});
     return againstBaseline(on, "ralrun", on.ralrun(artifact), timesAsFast(2));
