@@ -1,6 +1,7 @@
 // What it costs to start /bin/true in a new sandbox.
 #include "tests/bench/workbench.h"
 
+#include <algorithm>
 #include <future>
 #include <memory>
 #include <sched.h>
