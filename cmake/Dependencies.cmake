@@ -14,6 +14,10 @@ add_library(ral_utf8proc INTERFACE)
 target_include_directories(ral_utf8proc SYSTEM INTERFACE ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(ral_utf8proc INTERFACE ${UTF8PROC_LIBRARY})
 
+if(LINUX) # `ralc draft diff` compresses binary files, as Git does.
+  find_library(ZLIB_LIBRARY z REQUIRED)
+endif()
+
 # LLVM's own CMake package would bring in shared zlib, zstd and Z3, none of which is used here.
 find_program(LLVM_CONFIG NAMES llvm-config-19 llvm-config REQUIRED)
 execute_process(COMMAND ${LLVM_CONFIG} --prefix OUTPUT_VARIABLE llvm_prefix

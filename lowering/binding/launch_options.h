@@ -21,6 +21,7 @@ struct LaunchOptions {
   std::optional<std::string> report;
   bool detach = false;
   bool masksOnly = false;
+  bool draft = false;
   std::vector<int> keptFds;
   std::string artifact;
   std::optional<int> artifactFd; ///< `--artifact-fd N` in place of ARTIFACT, for `ralc run`.

@@ -32,7 +32,12 @@ bool secureStreams() {
   return folder;
 }
 
-Artifact readArtifact(const LaunchOptions& options) {
+/// A draft keeps the very bytes.
+struct ReadArtifact : Artifact {
+  std::string bytes;
+};
+
+ReadArtifact readArtifact(const LaunchOptions& options) {
   const bool streamIsFolder = secureStreams();
   const Descriptor file(
       options.artifactFd
@@ -40,14 +45,15 @@ Artifact readArtifact(const LaunchOptions& options) {
           : check(open(options.artifact.c_str(), O_RDONLY | O_CLOEXEC), "open", options.artifact));
   if (options.artifactFd)
     lseek(file.get(), 0, SEEK_SET);
-  Artifact artifact = openArtifact(readAll(file.get(), options.artifact), options,
-                                   options.cwd ? workingDirectory() : Path(), LiveFileSystem());
+  std::string bytes = readAll(file.get(), options.artifact);
+  Artifact artifact =
+      openArtifact(bytes, options, options.cwd ? workingDirectory() : Path(), LiveFileSystem());
   if (const Arch arch = artifact.projection.policy.arch; arch != liveArch())
     throw Error("the artifact was built for " + std::string(nameOf(arch)) +
                 "; build it with --arch " + std::string(nameOf(liveArch())));
   if (streamIsFolder && artifact.projection.policy.confines())
     throw Error("a standard stream is a folder, which would lead out of the sandbox");
-  return artifact;
+  return {std::move(artifact), std::move(bytes)};
 }
 
 /// The filter answers a 32-bit call with `SIGSYS`, which a shell passes on as an exit status.
@@ -66,15 +72,18 @@ LaunchSite liveSite(const FileSystem& files, const Path& directory) {
 /// The sandbox is begun first, so that the kernel makes its namespaces while the policy is bound.
 class Launch {
 public:
-  Launch(const LaunchOptions& options, Artifact artifact, Task task, std::vector<int> passed = {},
-         int spawnRequests = -1, int recheckRequests = -1)
+  Launch(const LaunchOptions& options, ReadArtifact artifact, Task task,
+         std::vector<int> passed = {}, int spawnRequests = -1, int recheckRequests = -1)
       : options_(options), plan_(fromWire<LinuxPlan>(artifact.plan)),
         session_(task != Task::Execute || artifact.projection.policy.confines()
                      ? std::make_unique<Session>(artifact.projection, plan_, options.engine,
                                                  std::move(passed), spawnRequests, recheckRequests)
                      : nullptr),
+        draft_(options.draft ? std::make_unique<Draft>(artifact.projection.policy, options.engine)
+                             : nullptr),
         origin_(workingDirectory()),
-        bound_(bindPolicy(std::move(artifact.projection), options, liveSite(files_, origin_))),
+        bound_(bindPolicy(std::move(artifact.projection), options,
+                          liveSite(draft_ ? *draft_ : files_, origin_))),
         job_{task} {
     const Resolution start = startingFolder(bound_, options, origin_);
     request_.directory = job_.command.directory = start.real;
@@ -82,6 +91,8 @@ public:
     if (options.state)
       request_.state = namedState(options, liveSite(files_, origin_));
     request_.masksOnly = options.masksOnly;
+    if (draft_)
+      draft_->keepPolicy(artifact.bytes, options, liveSite(files_, origin_));
   }
 
   [[noreturn]] void execute(Detachment* detachment) {
@@ -169,7 +180,8 @@ private:
   }
 
   [[noreturn]] void supervise(Detachment* detachment = nullptr) {
-    session_->start(bound_, std::move(job_), std::move(request_), report_ ? &*report_ : nullptr);
+    session_->start(bound_, std::move(job_), std::move(request_), report_ ? &*report_ : nullptr,
+                    draft_.get());
     if (detachment)
       detachment->announce();
     int status = 0;
@@ -196,6 +208,7 @@ private:
   const LaunchOptions& options_;
   LinuxPlan plan_;
   std::unique_ptr<Session> session_; ///< Null for a command that is simply executed.
+  std::unique_ptr<Draft> draft_;
   LiveFileSystem files_;
   Path origin_;
   BoundPolicy bound_;
@@ -207,7 +220,7 @@ private:
 } // namespace
 
 void launch(const LaunchOptions& options) {
-  Artifact artifact = readArtifact(options);
+  ReadArtifact artifact = readArtifact(options);
   const std::vector<int> passed = artifact.projection.policy.confines() || options.detach
                                       ? passedDescriptors(options.keptFds, options.command)
                                       : std::vector<int>();

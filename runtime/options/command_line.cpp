@@ -24,6 +24,7 @@ Options:
   --masks-only      leave reads of excluded files to the masks, where nothing else edits them
   --keep-fd N       pass descriptor N to the command; repeatable
   --state DIR       keep the sandbox's own home in DIR
+  --draft           hold back what the command writes, until `ralc draft apply`
   --detach          leave the command running, and print the process to signal
   --report FILE     list what the policy refused, as JSON; `-` is a summary on standard error
   --doctor          say what this machine can enforce
@@ -76,6 +77,8 @@ void setOption(LaunchOptions& options, const std::string& name,
     options.masksOnly = true;
   else if (name == "--keep-fd")
     options.keptFds.push_back(descriptorNumbered(value()));
+  else if (name == "--draft")
+    options.draft = true;
   else if (name == "--detach")
     options.detach = true;
   else
@@ -114,6 +117,10 @@ LaunchOptions parseLaunchOptions(const std::vector<std::string>& arguments, bool
   }
   if (options.notice)
     return options;
+#ifndef __linux__
+  if (options.draft)
+    throw Error("--draft works only on Linux");
+#endif
   if (options.state == "")
     misuse("--state needs a folder");
   if (options.artifact.empty() && !options.artifactFd)

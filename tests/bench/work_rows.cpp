@@ -69,6 +69,17 @@ Result build(const Workbench& bench, Trapped trapped, Goal goal) {
                                 building(bench, "outside", makeCommand), goal, buildEffort);
 }
 
+Result buildInDraft(const Workbench& bench) {
+  const std::string artifact = artifactTrapping(bench, Trapped::Nothing);
+  Contender drafted = building(bench, "draft", bench.ralrun(artifact, makeCommand, {"--draft"}));
+  drafted.after = [&bench, tryOut = drafted.after] {
+    bench.process({bench.program("ralc"), "draft", "apply"}).expect();
+    tryOut();
+  };
+  return bench.stopwatch().race(drafted, buildingInside(bench, "without", Trapped::Nothing),
+                                atMost(1.05), buildEffort);
+}
+
 Result buildWithReport(const Workbench& bench) {
   const std::string report = bench.path("report.json");
   const Words command =
@@ -153,6 +164,7 @@ void addWorkRows(Rows& rows, const Workbench& bench) {
   add("c++/sandbox", build, Trapped::Nothing, atMost(1.02));
   add("c++/write-exclusion", build, Trapped::Writes, atMost(1.03));
   add("c++/read-exclusion", build, Trapped::Opens, atMost(1.10));
+  add("c++/draft", buildInDraft);
   add("c++/report", buildWithReport);
   add("create-files/1-thread", createFiles, 1, atMost(2.2));
   add("create-files/8-threads", createFiles, 8, atMost(2.5));

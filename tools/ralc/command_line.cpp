@@ -102,6 +102,7 @@ void declare(OptionParser& parser, RunOptions& options) {
   parser.flag("--masks-only", options.masksOnly,
               "Leave reads of excluded files to the masks, where nothing else edits them");
   parser.value("--state", "DIR", options.state, "Keep the sandbox's own home here");
+  parser.flag("--draft", options.draft, "Hold back what the command writes, until draft apply");
   parser.flag("--detach", options.detach, "Let the command outlive the launcher");
   parser.value("--report", "FILE|-", options.report, "List what the policy refused");
   parser.value("-c", "STRING", options.commandLine, "Run a shell command line, in place of CMD");
@@ -175,6 +176,13 @@ void declare(OptionParser& parser, HomeOptions& options) {
   declarePolicy(parser, options.policy);
 }
 
+void declare(OptionParser& parser, DraftOptions& options) {
+  parser.flag("--force", options.force, "Apply even over what the host has changed");
+  parser.value("--cwd", "DIR", options.cwd, "The project, in place of the one around this folder");
+  declareStyles(parser, options.style);
+  parser.operands(options.words);
+}
+
 void declare(OptionParser& parser, HostOptions& options) {
   declareHost(parser, options.policy);
 }
@@ -203,7 +211,7 @@ struct Command {
   Invocation (*parse)(OptionParser&, const std::vector<std::string>&);
 };
 
-constexpr std::array<Command, 15> commands{{
+constexpr std::array<Command, 16> commands{{
     {"run", "POLICY [OPTIONS] -- CMD... | -c STRING", "Compile a policy and run a command under it",
      parseAs<RunOptions>},
     {"build", "POLICY -o FILE | [-o DIR]", "Write an artifact, or one for each entry of ralc.toml",
@@ -229,6 +237,8 @@ constexpr std::array<Command, 15> commands{{
      parseAs<VerifyOptions>},
     {"home", "POLICY [--reset] | --list | --prune", "Find, empty or list the sandboxes' own homes",
      parseAs<HomeOptions>},
+    {"draft", "status|diff|apply|discard [PATH...]",
+     "Review, apply or drop what run --draft has held back", parseAs<DraftOptions>},
     {"host", "[OPTIONS]", "Describe this machine as TOML", parseAs<HostOptions>},
     {"doctor", "[--json]", "Say what this machine can enforce", parseAs<DoctorOptions>},
     {"init", "[--agent NAME]", "Write a starter ralc.toml and profile", parseAs<InitOptions>},

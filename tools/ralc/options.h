@@ -46,6 +46,7 @@ struct RunOptions {
   PolicyOptions policy;
   std::optional<std::string> engine, chdir, report, state;
   bool detach = false;
+  bool draft = false;
   std::vector<std::string> keptFds;
   bool masksOnly = false;
   std::vector<std::string> command;
@@ -114,6 +115,15 @@ struct HomeOptions {
   Style style = Style::Text;
 };
 
+enum class DraftAction : std::uint8_t { Status, Diff, Apply, Discard };
+
+struct DraftOptions {
+  std::vector<std::string> words; ///< The action, and then paths.
+  std::optional<std::string> cwd;
+  bool force = false;
+  Style style = Style::Text;
+};
+
 struct HostOptions {
   PolicyOptions policy;
 };
@@ -134,6 +144,6 @@ struct Notice {
 using Invocation =
     std::variant<Notice, BuildOptions, RunOptions, CheckOptions, ExplainOptions, EmitOptions,
                  AuditOptions, DiffOptions, GoldenOptions, VerifyOptions, SuggestOptions,
-                 ImportOptions, HomeOptions, HostOptions, DoctorOptions, InitOptions>;
+                 ImportOptions, HomeOptions, DraftOptions, HostOptions, DoctorOptions, InitOptions>;
 
 } // namespace ral

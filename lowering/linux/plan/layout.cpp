@@ -54,6 +54,8 @@ Layout layOut(const BoundPolicy& bound, const LinuxPlan& plan, const LayoutReque
 
   MountPlanner(tree, bound, request, layout).plan();
   planLandlockWithMounts(tree, bound, request, layout);
+  if (request.draft) // The supervisor records what a draft takes, and renames its folders.
+    layout.supervision.raiseTo(Supervision::Level::Writes);
   planSupervision(tree, bound, request, layout);
   return layout;
 }

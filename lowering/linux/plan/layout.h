@@ -68,6 +68,8 @@ struct Layout {
   /// Where a live launch puts its overlays and `pins` on the host's tree, before any bind.
   std::vector<Path> staged;
   std::optional<Path> pins; ///< Makes mount points of what other launches need in the own home.
+  /// In a launch with `--draft`: the places that show the draft, sorted, and staged before those.
+  std::optional<std::vector<Path>> drafted;
 
   std::uint64_t handledRights = 0;
   std::vector<landlock::Rule> landlockRules;
@@ -89,6 +91,7 @@ struct LayoutRequest {
   std::vector<std::pair<RuleIndex, Path>> aliases;
   std::vector<Mount> extras; ///< Binds that only a live launch knows, such as its cgroup.
   bool masksOnly = false;
+  bool draft = false;
 
   std::optional<Path> state;      ///< The folder of the own home. Without one it is fresh.
   std::optional<Path> listedHome; ///< In the user database.

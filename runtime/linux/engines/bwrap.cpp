@@ -77,7 +77,8 @@ private:
 
 /// Bubblewrap binds only what is mounted in the namespace that it starts in.
 void stageForBubblewrap(const Layout& layout, std::span<const int> trees) {
-  if (layout.staged.empty() && std::ranges::none_of(layout.mounts, &Mount::noExec))
+  if (layout.staged.empty() && !layout.drafted &&
+      std::ranges::none_of(layout.mounts, &Mount::noExec))
     return;
   if (!enterOwnNamespaces())
     failSystem("make a namespace for the sandbox's own home");

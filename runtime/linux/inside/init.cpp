@@ -138,7 +138,8 @@ private:
       if (listener.empty())
         throw Error("cannot receive the supervisor's listener");
       supervisor_.emplace(early_, final_, std::move(listener.front()),
-                          std::move(inherited_.hostProc), launcher_);
+                          std::move(inherited_.hostProc), launcher_,
+                          layout.drafted ? homeHandles_.back().get() : -1);
     }
     if (final_.takesTerminal)
       tcsetpgrp(early_.terminal, command_);
@@ -296,7 +297,8 @@ private:
   Inheritance inherited_;
   Channel rechecks_;
   Channel gate_;
-  std::vector<Descriptor> homeHandles_; ///< They keep the own home in use to the very end.
+  std::vector<Descriptor>
+      homeHandles_; ///< They keep the own home and draft in use to the very end.
   SignalQueue signals_;
   std::optional<RootBuilder> mounts_;
   std::optional<Supervisor> supervisor_;

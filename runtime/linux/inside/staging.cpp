@@ -22,11 +22,27 @@ void mountAll(const Trees& trees) {
     mountOn(tree, opened(path).get(), path);
 }
 
+void stageDraft(const Layout& layout, std::span<const Descriptor> trees) {
+  // The own home is no part of a draft, even of one that holds the state folder.
+  Trees own;
+  for (const Mount& mount : layout.mounts)
+    if (const Path source = Path() / mount.text;
+        mount.own &&
+        std::ranges::any_of(*layout.drafted, [&](const Path& at) { return at.contains(source); }))
+      own[source] = copyOf(opened(source).get(), 0, source);
+  const Descriptor* tree = &trees.back() - layout.drafted->size();
+  for (const Path& place : *layout.drafted)
+    mountOn(*tree++, opened(place).get(), place);
+  mountAll(own);
+}
+
 } // namespace
 
 void stage(const Layout& layout, std::span<const Descriptor> trees) {
-  if (trees.size() < layout.staged.size())
-    throw Error("cannot receive the mounts of the sandbox's own home");
+  if (trees.size() < layout.staged.size() + (layout.drafted ? layout.drafted->size() + 1 : 0))
+    throw Error("cannot receive the mounts of the sandbox's own home, or of its draft");
+  if (layout.drafted)
+    stageDraft(layout, trees);
   // What may be written beneath a copy is the host's own.
   Trees written;
   for (const Mount& mount : layout.mounts)

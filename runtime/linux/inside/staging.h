@@ -10,7 +10,8 @@
 
 namespace ral {
 
-/// Mounts each of `trees` at its place in `layout.staged`.
+/// Mounts the first of `trees` at the places in `layout.staged`, and those before the very last at
+/// the places in `layout.drafted`.
 void stage(const Layout& layout, std::span<const Descriptor> trees);
 
 /// Bubblewrap has no option for `noexec`, but keeps that of a source.

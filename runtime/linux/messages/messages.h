@@ -180,8 +180,8 @@ void transfer(Wire& wire, Job& job) {
 template <class Wire>
 void transfer(Wire& wire, FinalSetup& setup) {
   Layout& layout = setup.layout;
-  wire(layout.mounts, layout.staged, layout.supervision, layout.creatable, layout.handledRights,
-       layout.landlockRules, layout.unruled);
+  wire(layout.mounts, layout.staged, layout.drafted, layout.supervision, layout.creatable,
+       layout.handledRights, layout.landlockRules, layout.unruled);
   wire(setup.job, setup.reports, setup.takesTerminal);
 }
 

@@ -106,18 +106,25 @@ void Follower::listNames() {
   for (const SupervisedName& name : layout_.supervision.names)
     if (name.kind == SupervisedName::Kind::Hidden && needsMasks)
       guard(name.path);
+  // What the host puts there must not take the place of a draft, or be written to directly.
+  const auto isDrafted = [&](const Mount& mount) {
+    return layout_.drafted && (mount.writable || liesInDraft(layout_, mount.at));
+  };
   std::map<Path, const Mount*> mounts;
   for (const Mount& mount : layout_.mounts) {
     mounts[mount.at] = &mount;
-    if (mount.own || mount.copy != Mount::Copy::None ||
+    if (mount.own || isDrafted(mount) || mount.copy != Mount::Copy::None ||
         (mount.kind != Mount::Kind::Bind && (mount.kind != Mount::Kind::Mask || needsMasks)))
       guard(mount.at);
     else if (mount.kind == Mount::Kind::Bind && mount.text.empty() && !mount.devices &&
              !isKernels(mount.at))
       names_[mount.at] = {.mount = mount};
   }
-  for (const Mount& mount : layout_.creatable)
+  for (const Mount& mount : layout_.creatable) {
     names_[mount.at] = {.mount = mount, .awaited = true};
+    if (layout_.drafted)
+      guard(mount.at);
+  }
 
   for (const auto& [path, rights] : layout_.landlockRules) {
     if ((rights & landlock::execute) == 0 || S_ISDIR(statusOf(path).st_mode))
@@ -126,7 +133,8 @@ void Follower::listNames() {
     while (!mounts.contains(around) && !around.isRoot())
       around = around.parent();
     // A copy would keep the command from changing a program that it may write.
-    if (const Mount* mount = mounts[around]; mount && !mount->writable && !mount->noExec)
+    if (const Mount* mount = mounts[around];
+        mount && !mount->writable && !mount->noExec && !liesInDraft(layout_, path))
       names_.try_emplace(path, Name{.mount = {.at = path}, .bound = false}).first->second.program =
           true;
   }
@@ -229,6 +237,8 @@ int Follower::answer(const AllowanceRequest& request) {
     return EACCES;
 
   Name& name = found->second;
+  if (layout_.drafted)
+    return remount([&](const Remounter& mounts) { mounts.makeInDraft(request, name.mount); });
   const int making =
       request.make == Make::Nothing ? 0 : inOwnProcess([&] { return makeOnHost(request); });
   if (making != 0 && making != EEXIST)

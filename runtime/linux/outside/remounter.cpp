@@ -206,6 +206,38 @@ void Remounter::showWay(const Path& folder) const {
     makeWay(tree.kept ? tree.root : tree.editable, within(tree.at, folder));
 }
 
+void Remounter::makeInDraft(const AllowanceRequest& request, const Mount& allowance) const {
+  const Path& name = request.path;
+  const Path around = treeAround(name).at;
+  const auto showsDraft = [&](const Mount& mount) {
+    return mount.at == around && mount.kind == Mount::Kind::Bind && mount.text.empty() &&
+           mount.copy == Mount::Copy::None;
+  };
+  errno = EROFS;
+  if (request.make == Make::Nothing || !liesInDraft(layout_, around) ||
+      std::ranges::none_of(layout_.mounts, showsDraft))
+    failSystem("make", name.text());
+  const auto writable = [&](const Descriptor& file, const Path& path) {
+    Descriptor tree = copyOf(file.get(), 0, path);
+    mount_attr change{.attr_set = attributesOf(allowance),
+                      .attr_clr = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOEXEC};
+    check(mount_setattr(tree.get(), "", AT_EMPTY_PATH, &change, sizeof change), "bind",
+          path.text());
+    return tree;
+  };
+  check(makeName(writable(openExactly(sandbox_.root.get(), name.parent()), name),
+                 std::string(name.name()), request.make == Make::Folder, request.mode & 01777U),
+        "make", name.text());
+  if (const Descriptor made = openExactly(sandbox_.root.get(), name); name == allowance.at)
+    mountOn(writable(made, name), made.get(), name);
+}
+
+bool liesInDraft(const Layout& layout, const Path& path) {
+  return layout.drafted && std::ranges::any_of(*layout.drafted, [&](const Path& place) {
+           return place.contains(path);
+         });
+}
+
 int makeOnHost(const AllowanceRequest& request) {
   renouncePrivileges();
   umask(0);

@@ -25,6 +25,8 @@ public:
   void showProgram(const Mount& program, int spare) const;
   /// Shows an empty folder, unless the sandbox has that name.
   void showWay(const Path& folder) const;
+  /// Makes `allowance`, or a folder on the way to it, in a drafted folder that the sandbox shows.
+  void makeInDraft(const AllowanceRequest& request, const Mount& allowance) const;
 
 private:
   /// The mount of the sandbox's that holds a name.
@@ -44,6 +46,8 @@ private:
   const Layout& layout_;
   Descriptor hostNamespace_;
 };
+
+bool liesInDraft(const Layout& layout, const Path& path);
 
 /// Gives up this process's capabilities, and makes the name. Returns 0 or an `errno`.
 int makeOnHost(const AllowanceRequest& request);

@@ -86,13 +86,16 @@ Session::Session(const Projection& projection, const LinuxPlan& plan, Engine eng
   }
 }
 
-void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, RunReport* report) {
+void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, RunReport* report,
+                    Draft* draft) {
   bound_ = &bound;
   report_ = report;
+  draft_ = draft;
   final_.reports = report != nullptr;
   final_.takesTerminal = job.task == Task::Execute && terminal_.shouldLend();
   final_.job = std::move(job);
   request_ = std::move(request);
+  request_.draft = draft != nullptr;
   request_.aliases = aliasesOf(bound);
   if (!bound.judge().decide(Operation::Read, Path() / "sys/fs/cgroup").supported())
     request_.extras = limiter_.cgroupMounts();
@@ -155,6 +158,8 @@ void Session::prepare(Engine engine) {
   do
     final_.layout = layOut(*bound_, plan_, request_);
   while (home_ && engine != Engine::Landlock && !home_->prepare(final_.layout, request_));
+  if (draft_)
+    draft_->prepare(final_.layout);
   const std::vector<seccomp::Filter> traps =
       trapsOf(final_.layout.supervision, final_.reports, liveArch());
   final_.job.traps = traps.empty() ? "" : assembleDenySet(liveArch(), traps);
@@ -198,7 +203,12 @@ void Session::prepareWithoutMounts() {
 }
 
 std::vector<int> Session::homeHandles() const {
-  return home_ ? home_->descriptors() : std::vector<int>();
+  std::vector<int> handles = home_ ? home_->descriptors() : std::vector<int>();
+  if (draft_)
+    draft_->addDescriptors(handles);
+  if (handles.size() > Channel::mostDescriptors)
+    throw Error("the policy has too many places to copy or to draft");
+  return handles;
 }
 
 void Session::run() {
@@ -213,6 +223,8 @@ void Session::run() {
   }
   if (home_)
     home_->finishSetUp();
+  if (draft_)
+    draft_->finishSetUp();
   if (final_.takesTerminal)
     terminal_.noteLent();
   // The library learns that the sandbox has ended when the last copy of these closes.
@@ -253,6 +265,8 @@ int Session::wait() {
       report_->addTraffic(traffic);
   if (home_)
     home_->leave();
+  if (draft_)
+    draft_->leave();
   return limiter_.conclude(bound_->policy(), status, monitor_->reached());
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/linux/outside/draft.h"
 #include "runtime/linux/outside/environment.h"
 #include "runtime/linux/outside/home/own_home.h"
 #include "runtime/linux/outside/limiter.h"
@@ -17,8 +18,9 @@ public:
           std::vector<int> passed = {}, int spawnRequests = -1, int recheckRequests = -1);
 
   /// Tries the engines that were asked for until one holds the whole policy. Throws an `Error` with
-  /// each one's reason if none does. `report` may be null.
-  void start(const BoundPolicy& bound, Job job, LayoutRequest request, RunReport* report);
+  /// each one's reason if none does. `report` and `draft` may be null.
+  void start(const BoundPolicy& bound, Job job, LayoutRequest request, RunReport* report,
+             Draft* draft = nullptr);
   /// The command's wait status.
   int wait();
   /// Whether the keys pressed at the terminal reached the command's group, and not the launcher's.
@@ -40,6 +42,7 @@ private:
   FinalSetup final_;
   LayoutRequest request_;
   RunReport* report_ = nullptr;
+  Draft* draft_ = nullptr;
   Terminal terminal_;
   Limiter limiter_;
   std::optional<ScratchFolder> scratch_;

@@ -16,12 +16,6 @@ namespace {
 
 constexpr std::string_view passingPrefix = ".ralrun-";
 
-FileIdentity inodeOf(const Descriptor& file) {
-  FileIdentity identity = identityAt(file.get());
-  identity.mode = 0;
-  return identity;
-}
-
 bool hasOtherNames(const Descriptor& file) {
   struct stat status{};
   check(fstat(file.get(), &status), "examine an open file");
@@ -65,6 +59,12 @@ bool copyPermissions(const Descriptor& from, const Descriptor& to) {
 }
 
 } // namespace
+
+FileIdentity HardLinks::inodeOf(const Descriptor& file) const {
+  FileIdentity identity = identityAt(file.get());
+  identity.mode = 0;
+  return inDraft_ ? FileIdentity{.birth = identity.birth} : identity;
+}
 
 void HardLinks::noteLinking(const Descriptor& file) {
   if (hasOtherNames(file))

@@ -11,6 +11,9 @@ namespace ral {
 /// links that the sandbox made itself stay links.
 class HardLinks {
 public:
+  /// In a draft the names of one file may show different inodes, so there its birth tells it.
+  explicit HardLinks(bool inDraft) : inDraft_(inDraft) {}
+
   /// Call it before linking `file`.
   void noteLinking(const Descriptor& file);
   bool hasForeignNames(const Descriptor& file);
@@ -20,6 +23,9 @@ public:
                       bool keepsContents);
 
 private:
+  FileIdentity inodeOf(const Descriptor& file) const;
+
+  bool inDraft_;
   std::mutex mutex_;
   std::set<FileIdentity> own_;
 };

@@ -78,6 +78,8 @@ private:
     const Standing standing = walk_.standing();
     if (standing.hidden || walk_.isOutside())
       return Answer::failing(EACCES);
+    if (writes() || has(O_CREAT))
+      walk_.noteTaking();
     if (walk_.file())
       return writes() && standing.readOnly ? Answer::failing(EACCES) : reopen();
     std::optional<GitName> git;

@@ -2,6 +2,7 @@
 
 #include "runtime/linux/supervisor/allowances.h"
 #include "runtime/linux/supervisor/caller.h"
+#include "runtime/linux/supervisor/drafting.h"
 #include "runtime/linux/supervisor/git/git_guard.h"
 #include "runtime/linux/supervisor/hard_links.h"
 #include "runtime/linux/supervisor/held_names.h"
@@ -18,8 +19,9 @@ struct Station {
   ProcFiles proc;
   HeldNames names;
   Allowances allowances;
+  TakenNames taken;
   bool landlockStopsTruncation = false;
-  HardLinks hardLinks;
+  HardLinks hardLinks{taken.isActive()};
   GitGuard git{supervision};
   /// Shared by each call that can make a path lead elsewhere. Whoever has it alone may judge a path
   /// and then walk it again.

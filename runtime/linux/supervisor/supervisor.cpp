@@ -48,10 +48,14 @@ Answer answer(const Request& request) {
 } // namespace
 
 Supervisor::Supervisor(const EarlySetup& early, const FinalSetup& setup, Descriptor listener,
-                       Descriptor hostProc, const Channel& launcher)
-    : station_{setup.layout.supervision,           Listener(std::move(listener)),
-               ProcFiles(std::move(hostProc)),     HeldNames(setup.layout),
-               Allowances(setup.layout, launcher), landlockAbi() >= 3},
+                       Descriptor hostProc, const Channel& launcher, int takenNames)
+    : station_{setup.layout.supervision,
+               Listener(std::move(listener)),
+               ProcFiles(std::move(hostProc)),
+               HeldNames(setup.layout),
+               Allowances(setup.layout, launcher),
+               TakenNames(setup.layout.drafted, takenNames),
+               landlockAbi() >= 3},
       crew_(
           station_.listener, [this] { return enlist(); },
           [&launcher](const std::exception& error) {

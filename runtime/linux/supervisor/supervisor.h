@@ -11,7 +11,7 @@ namespace ral {
 class Supervisor {
 public:
   Supervisor(const EarlySetup& early, const FinalSetup& setup, Descriptor listener,
-             Descriptor hostProc, const Channel& launcher);
+             Descriptor hostProc, const Channel& launcher, int takenNames);
 
   /// What to poll for the first call, before which there need be no thread; -1 after `start`.
   int firstCall() const { return started_ ? -1 : station_.listener.fd(); }

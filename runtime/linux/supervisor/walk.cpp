@@ -204,7 +204,24 @@ void Walk::noteCrossing(const Path& link, const std::string& rest) {
   crossed_.readOnly |= through.readOnly && !names.standingOf(link.parent()).readOnly;
 }
 
+void Walk::noteTaking() const {
+  Station& station = request_.station;
+  if (!station.taken.isActive())
+    return;
+  if (!file_)
+    station.taken.note(folder().get(), name().c_str(), path_);
+  else if (const std::optional<Path> path = Path::parse(station.proc.pathOf(file_)))
+    station.taken.note(file_.get(), "", *path);
+}
+
 Standing Walk::standing() {
+  const Standing found = findStanding();
+  if (request_.call.kind > CallKind::OpenHow && request_.call.kind < CallKind::Execute)
+    noteTaking();
+  return found;
+}
+
+Standing Walk::findStanding() {
   if (file_)
     return granted_ ? Standing{} : standingOf(file_) |= crossed_;
   const Station& station = request_.station;

@@ -46,8 +46,11 @@ public:
   Standing standing();
   /// Of where `held`, found at the last name, is now: the host may just have moved it.
   Standing standingOf(const Descriptor& held) const;
+  /// Tells a draft that the name is about to change. `standing` does, for all calls but opens.
+  void noteTaking() const;
 
 private:
+  Standing findStanding();
   bool arrive();
   bool crossFirstLink();
   bool cross(Descriptor folder, const std::string& name, const std::string& rest, int access);

@@ -18,6 +18,7 @@ Status execute(const VerifyOptions& options, Console& console);
 Status execute(const SuggestOptions& options, Console& console);
 Status execute(const ImportOptions& options, Console& console);
 Status execute(const HomeOptions& options, Console& console);
+Status execute(const DraftOptions& options, Console& console);
 Status execute(const HostOptions& options, Console& console);
 Status execute(const DoctorOptions& options, Console& console);
 Status execute(const InitOptions& options, Console& console);

@@ -22,6 +22,8 @@ std::vector<std::string> launchOptions(const RunOptions& options) {
     arguments.push_back("--keep-fd=" + fd);
   if (options.masksOnly)
     arguments.emplace_back("--masks-only");
+  if (options.draft)
+    arguments.emplace_back("--draft");
   if (options.detach)
     arguments.emplace_back("--detach");
   return arguments;

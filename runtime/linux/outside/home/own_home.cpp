@@ -5,8 +5,6 @@
 #include "runtime/posix/folder_tree.h"
 #include "runtime/posix/home_furniture.h"
 
-#include <cerrno>
-#include <csignal>
 #include <set>
 #include <unistd.h>
 
@@ -15,30 +13,9 @@ namespace {
 
 using Kind = OwnPoint::Kind;
 
-/// The bytes of the file `points` that launches lock. `SharedMounts` has those from 2^32 on.
-constexpr off_t settingUp = 0, runsWithMounts = 1, runsWithoutMounts = 2;
+/// The bytes of the file `points` that launches lock. `SharedMounts` has 0, and those from 2^32 on.
+constexpr off_t runsWithMounts = 1, runsWithoutMounts = 2;
 constexpr int mostAttempts = 100;
-
-bool tryLock(const Descriptor& file, off_t byte, short type) {
-  const flock lock{.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
-  if (fcntl(file.get(), F_OFD_SETLK, &lock) == 0)
-    return true;
-  if (errno != EAGAIN && errno != EACCES)
-    failSystem("lock the sandbox's own home");
-  return false;
-}
-
-/// The launcher has blocked its signals, so a wait in the kernel could not be interrupted.
-void awaitTurn(const Descriptor& registry) {
-  for (unsigned pause = 100; !tryLock(registry, settingUp, F_WRLCK);
-       pause = std::min(2 * pause, 10'000U)) {
-    sigset_t pending;
-    sigpending(&pending);
-    if (sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1)
-      throw Error("interrupted while another launch was setting up the sandbox's own home");
-    usleep(pause);
-  }
-}
 
 std::optional<Path> homeInUserDatabase() {
   const std::string table = readFileAt(AT_FDCWD, "/etc/passwd");
@@ -217,8 +194,8 @@ Path OwnHome::prepareWithoutMounts(const Path& scratch) {
 }
 
 void OwnHome::leave() {
-  if (const flock all{.l_type = F_UNLCK, .l_whence = SEEK_SET}; state_)
-    fcntl(registry_.get(), F_OFD_SETLK, &all);
+  if (state_)
+    unlockAll(registry_);
   shared_.reset(); // Whoever is last to close the namespace waits for it to be taken apart.
 }
 
@@ -226,7 +203,7 @@ void OwnHome::finishSetUp() {
   trees_.clear();
   shared_->letGo();
   if (state_)
-    tryLock(registry_, settingUp, F_UNLCK);
+    endTurn(registry_);
 }
 
 } // namespace ral

@@ -6,6 +6,7 @@
 #include "runtime/posix/folder_tree.h"
 
 #include <cerrno>
+#include <csignal>
 #include <linux/nsfs.h>
 #include <memory>
 #include <sched.h>
@@ -74,8 +75,7 @@ bool mountOverlay(const Overlay& overlay) {
   unlink("work/work/incompat/volatile/dirty");
   rmdir("work/work/incompat/volatile");
   const std::string options = "lowerdir=/proc/self/fd/" + std::to_string(lower.get()) +
-                              ",upperdir=upper,workdir=work,userxattr,index=off" +
-                              (overlay.durable ? "" : ",volatile");
+                              ",upperdir=upper,workdir=work,userxattr,index=off,volatile";
   const auto attempt = [&] {
     return mount("overlay", "view", "overlay", MS_NOSUID | MS_NODEV, options.c_str()) == 0;
   };
@@ -95,6 +95,36 @@ bool mountOverlay(const Overlay& overlay) {
 }
 
 } // namespace
+
+bool tryLock(const Descriptor& registry, off_t byte, short type) {
+  const flock lock{.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
+  if (fcntl(registry.get(), F_OFD_SETLK, &lock) == 0)
+    return true;
+  if (errno != EAGAIN && errno != EACCES)
+    failSystem("lock the sandbox's state");
+  return false;
+}
+
+/// The launcher has blocked its signals, so a wait in the kernel could not be interrupted.
+void awaitTurn(const Descriptor& registry) {
+  for (unsigned pause = 100; !tryLock(registry, 0, F_WRLCK); pause = std::min(2 * pause, 10'000U)) {
+    sigset_t pending;
+    sigpending(&pending);
+    if (sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1)
+      throw Error(
+          "interrupted while another launch was setting up the sandbox's own home or draft");
+    usleep(pause);
+  }
+}
+
+void endTurn(const Descriptor& registry) {
+  tryLock(registry, 0, F_UNLCK);
+}
+
+void unlockAll(const Descriptor& registry) {
+  const flock all{.l_type = F_UNLCK, .l_whence = SEEK_SET};
+  fcntl(registry.get(), F_OFD_SETLK, &all);
+}
 
 std::optional<off_t> lockOfAnother(int registry, off_t start, off_t length) {
   flock lock{.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = start, .l_len = length};
@@ -193,7 +223,8 @@ Descriptor SharedMounts::mountOf(const Overlay& overlay) const {
     if (!mountOverlay(overlay))
       return {};
   }
-  return cloneOf(folder.get(), "view");
+  const std::string shown = overlay.part.empty() ? "view" : "view/" + overlay.part;
+  return cloneOf(folder.get(), shown.c_str(), AT_SYMLINK_NOFOLLOW);
 }
 
 bool SharedMounts::pin(const Path& place) const {

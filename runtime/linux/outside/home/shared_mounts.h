@@ -7,12 +7,12 @@
 
 namespace ral {
 
-/// A folder of the host, seen through changes that are kept elsewhere.
+/// A folder of the host, seen through changes that are kept elsewhere. `fsync` does nothing there,
+/// since unmounting would otherwise sync the whole volume.
 struct Overlay {
   Path lower;
-  Path folder; ///< In the state folder, taken as the root. It gets `upper`, `work` and `view`.
-  /// Otherwise `fsync` does nothing there, and unmounting does not sync the whole volume.
-  bool durable = false;
+  Path folder;      ///< In the state folder, taken as the root. It gets `upper`, `work` and `view`.
+  std::string part; ///< The one entry of `lower` to show, if not all of it.
   FileIdentity identity = identityAt(AT_FDCWD, lower.c_str()); ///< Of `lower`, as seen outside.
 };
 
@@ -54,6 +54,13 @@ private:
   Descriptor root_; ///< The state folder as it is seen inside, or a tmpfs.
   Descriptor pins_;
 };
+
+/// False if another launch's lock on that byte is in the way.
+bool tryLock(const Descriptor& registry, off_t byte, short type);
+/// Launches of one state folder set up in turn, by a lock on byte 0.
+void awaitTurn(const Descriptor& registry);
+void endTurn(const Descriptor& registry);
+void unlockAll(const Descriptor& registry);
 
 /// The start of a lock on `registry`'s bytes in the range, held by another launch.
 std::optional<off_t> lockOfAnother(int registry, off_t start, off_t length);

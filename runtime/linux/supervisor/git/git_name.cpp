@@ -1,5 +1,6 @@
 #include "runtime/linux/supervisor/git/git_name.h"
 
+#include "ir/policy/git/unnamed.h"
 #include "ir/policy/git/vetting.h"
 #include "runtime/linux/supervisor/loose_spelling.h"
 #include "runtime/linux/supervisor/real_path.h"
@@ -12,12 +13,6 @@
 
 namespace ral {
 namespace {
-
-/// What Git obeys in a repository, with all beneath.
-bool isObeyed(std::string_view name) {
-  return name == "hooks" || name == "config" || name == "config.worktree" || name == "commondir" ||
-         name == "rebase-merge";
-}
 
 /// A worktree's `commondir` leads two folders up, so its record must stay that far down.
 bool isRecord(const Path& path) {
@@ -73,9 +68,7 @@ bool GitName::has(const std::string& relative) const {
 /// those that are named as one, no such pair can be completed, and one that the host made stays as
 /// it is.
 bool GitName::servesUnnamedRepository() {
-  const auto hasPartner = [&](const std::string& folder) {
-    return has(folder + "refs") || has(folder + "commondir");
-  };
+  const NameProbe probe = [this](const std::string& relative) { return has(relative); };
   const Path path = loosePath(walk_.path());
   const bool isHead =
       path.name() == "head" && (walk_.path().name() == "HEAD" || foldsCase(walk_.path()));
@@ -83,15 +76,10 @@ bool GitName::servesUnnamedRepository() {
     // The other half could be made at this moment, even by another launch.
     lock_ = openAt(walk_.folder().get(), ".", O_RDONLY | O_DIRECTORY);
     if (!lock_ || (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
-        (isHead ? hasPartner("") : has("HEAD")))
+        completesUnnamedRepository(isHead ? "HEAD" : path.name(), probe))
       return true;
   }
-  const std::vector<std::string_view> names = path.components();
-  std::string folder;
-  for (auto name = names.rbegin(); name != names.rend(); ++name, folder += "../")
-    if (isObeyed(*name) && has(folder + "HEAD") && hasPartner(folder))
-      return true;
-  return false;
+  return isObeyedInUnnamedRepository(path, probe);
 }
 
 bool GitName::mayMakeFolder() const {

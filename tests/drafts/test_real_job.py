@@ -1,0 +1,38 @@
+"""Install, build, test and commit in a draft, with the default policy."""
+
+import json
+import shutil
+
+from drafting import DraftTest, tree_of
+
+MAKEFILE = "check: build/answer\n\tbuild/answer\nbuild/answer: answer.c\n\tmkdir -p build\n\tcc -o $@ $<\n"
+
+
+class RealJob(DraftTest):
+    def test_the_commit_reaches_the_repository(self):
+        for number in range(40):
+            self.write(f"package/part{number}.js", f"module.exports = {number}\n")
+        self.write("package/package.json", json.dumps({"name": "parts", "version": "1.0.0"}))
+        self.host("tar czf parts.tgz package; rm -r package")
+        self.write("package.json", json.dumps({"name": "app", "version": "1.0.0"}))
+        self.write("Makefile", MAKEFILE)
+        self.write("answer.c", "int main(void) { return 1; }\n")
+        self.write(".gitignore", "node_modules\nbuild\n")
+        self.make_repository()
+        before = tree_of(self.project)
+
+        shutil.copy(self.compiler, self.launcher.parent)
+        self.execute(self.launcher.with_name("ralc"), "run", "--draft", "--", "sh", "-ec", """
+            npm install --offline --no-audit --no-fund ./parts.tgz
+            node -e 'process.exit(require("parts/part7") - 7)'
+            sed -i s/1/0/ answer.c; make check
+            git mv src source; git add .; git commit -qm 'Pass the check'; git gc -q""", **self.as_user())
+        self.assertEqual(tree_of(self.project), before)
+        status = self.draft("status", status=1).stdout
+        self.assertLess(len(status.splitlines()), 15, status)
+        self.assertIn("added   node_modules/  (42 files)\n", status)
+
+        self.draft("apply")
+        self.assertEqual(self.host("git fsck --strict 2>&1; git status --short; git log --format=%s; "
+                                   "make -q build/answer"), "Pass the check\nfirst\n")
+        self.assertEqual(list(self.home.glob(".local/state/ralc/drafts/*")), [])
