@@ -1,6 +1,7 @@
 #include "ir/completion/floor.h"
 
 #include "ir/base/text.h"
+#include "ir/completion/macos_delegates.h"
 #include "ir/policy/anchors.h"
 #include "ir/policy/planted_links.h"
 
@@ -24,15 +25,17 @@ constexpr std::string_view linuxFloor[] = {
 constexpr std::string_view linuxLiveFolders[] = {"/proc/", "/sys/", "/dev/", "/tmp/"};
 
 constexpr std::string_view macosFloor[] = {"/bin",
+                                           "/sbin",
                                            "/usr",
                                            "/lib",
                                            "/System",
                                            "/dev",
                                            "/etc",
                                            "/private/etc",
-                                           "/Library/Apple/usr",
+                                           "/Library/Apple",
                                            "/Library/Developer/CommandLineTools",
-                                           "/Applications/Xcode.app/Contents/Developer",
+                                           "/Library/Preferences/com.apple.dt.Xcode.plist",
+                                           "/Applications/Xcode.app",
                                            "/private/var/db/xcode_select_link",
                                            "/private/var/db/dyld",
                                            "/private/var/db/timezone",
@@ -118,6 +121,9 @@ std::vector<Resolution> floorEntries(const Policy& policy, const Judge& judge, R
   };
   for (const Path& path : systemPaths(resolver.files()))
     keep(resolver.resolve(path));
+  if (policy.target == Target::MacOS)
+    if (const std::optional<Path> xcode = macos::selectedXcode(resolver))
+      keep(resolver.resolve(*xcode));
   const Path& home = policy.anchors[Anchor::Home];
   for (Resolution& file : linkedFromEtc(resolver))
     if (home.isRoot() || !home.contains(file.real))

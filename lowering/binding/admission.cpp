@@ -138,8 +138,9 @@ Admission admitLaunch(const LaunchOptions& options, std::string_view artifactByt
                       const LaunchSite& site) {
   refuseLinuxOptions(options);
   Artifact artifact = openArtifact(artifactBytes, options, site.directory, site.files, site.fold);
-  if (artifact.projection.policy.field<NetField>().needsGateway())
-    throw Error("the artifact lists hosts or ports, which only Linux can hold");
+  if (const Policy& policy = artifact.projection.policy;
+      policy.target == Target::Windows && policy.field<NetField>().needsGateway())
+    throw Error("the artifact lists hosts or ports, which Windows cannot hold");
   BoundPolicy bound = bindPolicy(std::move(artifact.projection), options, site);
   const Resolution start = startingFolder(bound, options, site.directory);
   std::vector<std::string> command = commandOf(bound, options);

@@ -13,15 +13,8 @@ class MacosLowering : public Lowering {
 public:
   std::optional<std::string> lower(const Projection& projection, const Host& host,
                                    Diagnostics& diagnostics) const override {
-    if (!holdsLimits(projection.policy, {}, diagnostics))
+    if (!holdsLimits(projection.policy, {Resource::Time}, diagnostics))
       return std::nullopt;
-    if (const auto net = projection.policy.field<NetField>(); net.needsGateway()) {
-      diagnostics.report(Code::MacosHostList, {},
-                         projection.policy.cite(net.entries().front().origin) +
-                             " names hosts or ports, and Seatbelt cannot tell hosts apart",
-                         "for macOS, write net: `offline, or leave net out for the whole network");
-      return std::nullopt;
-    }
     const macos::Plan plan = macos::fixedRules(projection.policy);
     try {
       macos::profileOf(plan, BoundPolicy(projection, host, fold()), fold());
@@ -45,6 +38,10 @@ public:
     if (raw && bound.policy().confines())
       emitted.caveats = {"exclusions and bare names are as they resolve now, not at each launch",
                          "the file that holds this profile is not protected from the command"};
+    if (raw && bound.policy().field<NetField>().needsGateway())
+      emitted.caveats.emplace_back("there is no gateway, so no listed host can be reached");
+    if (raw && bound.policy().field<LimitsField>().confines())
+      emitted.caveats.emplace_back("the time limit is not held");
     return emitted;
   }
 

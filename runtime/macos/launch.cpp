@@ -4,10 +4,13 @@
 #include "ir/base/wire.h"
 #include "lowering/binding/admission.h"
 #include "lowering/binding/environment.h"
+#include "lowering/macos/plan/environment.h"
 #include "lowering/macos/plan/profile.h"
+#include "runtime/macos/attendant.h"
 #include "runtime/macos/fold.h"
 #include "runtime/macos/own_home.h"
-#include "runtime/posix/descriptor.h"
+#include "runtime/macos/processes.h"
+#include "runtime/macos/seatbelt.h"
 #include "runtime/posix/live_file_system.h"
 #include "runtime/posix/passed_descriptors.h"
 #include "runtime/posix/write_marks.h"
@@ -17,15 +20,9 @@
 #include <crt_externs.h>
 #include <cstdlib>
 #include <cstring>
-#include <fcntl.h>
 #include <mach-o/dyld.h>
 #include <sys/resource.h>
-#include <unistd.h>
 #include <utility>
-
-// In libSystem, but in no public header.
-extern "C" int sandbox_init_with_parameters(const char* profile, std::uint64_t flags,
-                                            const char* const parameters[], char** error);
 
 namespace ral::macos {
 namespace {
@@ -45,18 +42,24 @@ Path ownPath(const FileSystem& files, const Path& directory) {
 }
 
 /// Seatbelt checks even `fstat` by path, so a redirected stream needs a rule.
-std::vector<Path> examinedPaths(const Program& program) {
-  std::vector<Path> paths;
-  paths.reserve(program.links.size() + 3);
+Surroundings surroundingsOf(const Program& program) {
+  Surroundings here;
   for (const Link& link : program.links)
-    paths.push_back(link.at);
+    here.examined.push_back(link.at);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     char text[PATH_MAX];
     if (fcntl(stream, F_GETPATH, text) == 0)
       if (const std::optional<Path> path = Path::parse(text))
-        paths.push_back(*path);
+        (isatty(stream) ? here.terminals : here.examined).push_back(*path);
   }
-  return paths;
+  return here;
+}
+
+/// Or the launcher's own descriptors would take their numbers.
+void occupyClosedStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(stream, F_GETFD) < 0)
+      check(open("/dev/null", O_RDWR | O_CLOEXEC), "open", "/dev/null");
 }
 
 /// An open descriptor stays usable whatever the profile says.
@@ -70,59 +73,57 @@ void withholdDescriptors(const FileSystem& files, const std::vector<int>& passed
       fcntl(fd, F_SETFD, FD_CLOEXEC); // Fails only for the listing's own, which is closed.
 }
 
-void pointTempdirAtScratch(const BoundPolicy& bound) {
-  const Anchors& anchors = bound.policy().anchors;
-  if (!bound.judge().permits(Operation::Write, anchors[Anchor::Tempdir]) &&
-      bound.judge().permits(Operation::Write, anchors[Anchor::Scratch]))
-    check(setenv("TMPDIR", anchors[Anchor::Scratch].c_str(), 1), "set TMPDIR");
-}
-
-void confine(const Admission& admission, const FileSystem& files, const std::vector<int>& passed) {
+/// Returns the gateway's URL, or nothing where there is none.
+std::string confine(const Admission& admission, const LaunchOptions& options,
+                    const LaunchSite& site, std::string_view artifact) {
+  const Policy& policy = admission.bound.policy();
   checkFrozenPaths(admission.bound);
   markWrittenPlaces(admission.bound);
-  const std::string profile = profileOf(fromWire<Plan>(admission.plan), admission.bound, foldName,
-                                        examinedPaths(admission.program));
-  withholdDescriptors(files, passed);
-  pointTempdirAtScratch(admission.bound);
+  withholdDescriptors(site.files, passedDescriptors(options.keptFds, options.command));
   const rlimit noCore{};
   check(setrlimit(RLIMIT_CORE, &noCore), "disable core dumps");
 
-  const char* const parameters[] = {nullptr};
-  char* cause = nullptr;
-  if (sandbox_init_with_parameters(profile.c_str(), 0, parameters, &cause) != 0)
-    throw Error(
-        "cannot enter the Seatbelt profile: " + printable(cause ? cause : "no cause given") +
-        " (a process that is already sandboxed cannot enter another)");
-}
+  Surroundings here = surroundingsOf(admission.program);
+  std::optional<ProxyProcess> gateway;
+  if (policy.field<NetField>().needsGateway())
+    here.gatewayPort = gateway.emplace(*site.launcher, artifact).port();
+  if (needsAttendant(policy))
+    here.mark = newMark();
+  const std::string profile =
+      profileOf(fromWire<Plan>(admission.plan), admission.bound, foldName, here);
+  if (!here.mark.empty())
+    attend(policy, [&] { return processesMarked(here.mark); }, gateway);
 
-/// They point into `words`.
-std::vector<char*> pointersInto(std::vector<std::string>& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  return pointers;
+  enterProfile(profile);
+  if (!here.mark.empty() && !isMarked(getpid(), here.mark))
+    throw Error("this macOS does not tell which processes are in a sandbox, so it cannot hold a "
+                "time limit or a list of hosts");
+  return gateway ? gateway->url() : "";
 }
 
 } // namespace
 
 void launch(const LaunchOptions& options) {
+  occupyClosedStreams();
   const LiveFileSystem files;
   const Path directory = workingDirectory();
   const LaunchSite site{files, foldName, directory, ownPath(files, directory)};
-  Admission admission = admitLaunch(options, readArtifact(options), site);
+  const std::string artifact = readArtifact(options);
+  Admission admission = admitLaunch(options, artifact, site);
   const OwnHome home = adoptOwnHome(admission.bound, namedState(options, site));
   if (options.chdir) {
     check(chdir(admission.directory.c_str()), "enter", *options.chdir);
     check(setenv("PWD", admission.directory.c_str(), 1), "set PWD");
   }
-  if (admission.bound.policy().confines())
-    confine(admission, files, passedDescriptors(options.keptFds, options.command));
+  const std::string proxy =
+      admission.bound.policy().confines() ? confine(admission, options, site, artifact) : "";
 
   std::vector<std::string> command = admission.command;
   std::vector<char*> arguments = pointersInto(command);
   char**& own = *_NSGetEnviron();
   std::vector<std::string> entries =
-      commandEnvironment(admission.bound.policy(), entriesOf(own)).entries;
-  home.handOver(entries);
+      environmentOf(admission.bound, entriesOf(own), home.variables, proxy);
+  home.handOver();
   std::vector<char*> environment = pointersInto(entries);
   char** const callers = std::exchange(own, environment.data()); // There is no `execvpe`.
   // Seatbelt judges the file that this reaches, should a link have changed since it was admitted.

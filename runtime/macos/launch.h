@@ -4,7 +4,8 @@
 
 namespace ral::macos {
 
-/// Judges the command, enters the profile and becomes the command. Throws an `Error` otherwise.
+/// Judges the command, enters the profile and becomes the command; in a child, where the policy
+/// `needsAttendant`. Throws an `Error` otherwise.
 [[noreturn]] void launch(const LaunchOptions& options);
 
 } // namespace ral::macos

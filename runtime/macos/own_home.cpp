@@ -11,8 +11,7 @@
 
 namespace ral::macos {
 
-void OwnHome::handOver(std::vector<std::string>& environment) const {
-  applySettings(environment, variables, Target::MacOS);
+void OwnHome::handOver() const {
   if (lock)
     check(fcntl(lock.get(), F_SETFD, 0), "lock the sandbox's own home");
 }

@@ -9,8 +9,8 @@ struct OwnHome {
   std::vector<std::string> variables;
   Descriptor lock; ///< Says that the home is in use.
 
-  /// Sets the variables, and lets the command inherit the lock: no launcher stays behind.
-  void handOver(std::vector<std::string>& environment) const;
+  /// Lets the command inherit the lock, since no launcher may stay behind.
+  void handOver() const;
 };
 
 /// Finds or makes the own home, if the policy has one, and grants it.

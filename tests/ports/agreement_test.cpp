@@ -1,4 +1,5 @@
 #include "ir/policy/regions.h"
+#include "lowering/macos/check/evaluator.h"
 #include "lowering/macos/plan/patterns.h"
 #include "tests/ports/compiled.h"
 #include "tests/ports/random_stack.h"
@@ -57,6 +58,15 @@ unsigned requireExactOnFiles(const Compiled& compiled, const std::vector<Path>& 
   return permitted;
 }
 
+/// Outside the gateway, a port of the loopback is open only where both its addresses are allowed.
+void requireSoundOnLocalPorts(const Compiled& compiled) {
+  const auto net = compiled.bound->policy().field<NetField>();
+  const macos::Evaluator rules(compiled.text);
+  for (const std::string port : {"1", "2", "3"})
+    if (rules.permitsLocalPort(std::stoi(port)))
+      REQUIRE((net.permits("127.0.0.1:" + port) && net.permits("[::1]:" + port)));
+}
+
 void requireAgreement(Target target) {
   unsigned lowered = 0;
   unsigned permitted = 0;
@@ -74,6 +84,8 @@ void requireAgreement(Target target) {
     ++lowered;
     REQUIRE(compiled.disagreements(compiled.text) == std::vector<std::string>{});
     permitted += requireExactOnFiles(compiled, stack.host.programs);
+    if (target == Target::MacOS)
+      requireSoundOnLocalPorts(compiled);
   }
   CHECK(permitted > 4 * stackCount);
 }

@@ -41,7 +41,10 @@ public:
       fields += "exec: [allow: " + list(4, &Generator::program);
       fields += ", deny: " + list(1, &Generator::program) + "], ";
     }
-    fields += below(4) == 0 ? "net: `offline, " : "";
+    const bool offline = below(4) == 0;
+    fields += offline ? "net: `offline, " : "";
+    if (host_.target == Target::MacOS)
+      fields += macosFields(offline);
     fields += below(4) == 0 ? "gpu: `withheld, " : "";
     return fields.empty() ? "return ()" : "[" + fields + "]";
   }
@@ -49,6 +52,23 @@ public:
   unsigned below(unsigned bound) { return random_() % bound; }
 
 private:
+  std::string macosFields(bool offline) {
+    std::string fields;
+    if (!offline && below(3) == 0) {
+      fields += "net: [allow: " + list(3, &Generator::endpoint);
+      fields += ", deny: " + list(1, &Generator::endpoint) + "], ";
+    }
+    for (const char* field :
+         {"guard: `project, ", "home: `own, ", "env: [deny: [A*]], ", "limits: [time: 1m], "})
+      fields += below(12) == 0 ? field : "";
+    return fields;
+  }
+
+  std::string endpoint() {
+    return std::array{"`host a.test", "`host *.b.test:1",     "`local 1",
+                      "`local 2",     "`address 127.0.0.1:1", "`address '[::1]:2'"}[below(6)];
+  }
+
   std::string name() { return below(25) == 0 ? "A" : std::string(1, "abc"[below(3)]); }
 
   std::string subpath() {
@@ -61,7 +81,13 @@ private:
   std::string place() { return below(4) == 0 ? "`cwd ." : innerPlace(); }
   std::string innerPlace() { return "`cwd " + subpath(); }
 
-  std::string wildcard() { return std::array{"a", "B", "c*", "*b", "*"}[below(5)]; }
+  std::string wildcard() {
+    // As a regular expression each of these would match one of the tree's names, or end its string.
+    if (host_.target == Target::MacOS && below(4) == 0)
+      return std::array{"'.*'",  "'[ab]'", "'a|b'",  "'(a)'",    "'b?'",
+                        "'^a$'", "'c+'",   "'a{1}'", R"('")*\')"}[below(9)];
+    return std::array{"a", "B", "c*", "*b", "*"}[below(5)];
+  }
 
   std::string exclusion() {
     if (host_.target == Target::Windows || below(4) != 0)

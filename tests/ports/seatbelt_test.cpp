@@ -94,6 +94,7 @@ TEST_CASE("excluded_files_cannot_be_linked_cloned_or_reached_through_the_data_vo
   CHECK(rules.allows({"file-link", at("src/main.c")}));
   CHECK(!rules.allows({"file-link", at("src/keys/id")}));
   CHECK(!rules.allows({"file-link", at("src/config")}));
+  CHECK(!rules.allows({"file-link", at("docs/guide")}));
   CHECK(!rules.allows({"file-clone", at("src"), {{"vnode-type", "DIRECTORY"}}}));
   CHECK(Evaluator(compiled.text).permits(Operation::Read, Path() / "System/Library/x"));
   CHECK(

@@ -2,6 +2,7 @@
 
 #include "ir/base/error.h"
 #include "ir/base/text.h"
+#include "ir/policy/network/net_request.h"
 #include "ir/policy/regions.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -13,20 +14,12 @@ namespace {
 
 using Kind = Expression::Kind;
 
-constexpr std::string_view attributeFilters[] = {"extension",
-                                                 "fcntl-command",
-                                                 "global-name",
-                                                 "ioctl-command",
-                                                 "iokit-user-client-class",
-                                                 "ipc-posix-name",
-                                                 "ipc-posix-name-prefix",
-                                                 "local",
-                                                 "remote",
-                                                 "socket-domain",
-                                                 "socket-protocol",
-                                                 "sysctl-name",
-                                                 "target",
-                                                 "vnode-type"};
+constexpr std::string_view attributeFilters[] = {
+    "control-name",    "extension",     "fcntl-command",
+    "global-name",     "ioctl-command", "iokit-user-client-class",
+    "ipc-posix-name",  "socket-domain", "socket-protocol",
+    "sysctl-name",     "target",        "vnode-type",
+    "xpc-service-name"};
 
 /// The name of a form such as `(allow …)` or `(subpath …)`, which needs an argument.
 const std::string& headOf(const Expression& form) {
@@ -84,11 +77,29 @@ Evaluator::Filter Evaluator::filterOf(const Expression& form) {
   if (form.items.size() == 2 && argument.kind == Kind::String &&
       (name == "literal" || name == "subpath" || name == "regex"))
     return pathFilter(name, argument.text);
-  if (form.items.size() != 2 || !llvm::is_contained(attributeFilters, name))
+  if (name == "local" || name == "remote")
+    return socketFilter(form);
+  llvm::StringRef attribute = name;
+  const bool prefix = attribute.consume_back("-prefix");
+  if (form.items.size() != 2 || !llvm::is_contained(attributeFilters, std::string_view(attribute)))
     throw Error("the SBPL has an unknown filter '" + printable(name) + "'");
-  return [name, value = argument.text](const Request& request) {
-    const auto found = request.attributes.find(name);
-    return found != request.attributes.end() && found->second == value;
+  return [key = attribute.str(), prefix, value = argument.text](const Request& request) {
+    const auto found = request.attributes.find(key);
+    return found != request.attributes.end() &&
+           (prefix ? found->second.starts_with(value) : found->second == value);
+  };
+}
+
+/// Either all IP traffic, or TCP with one port of this machine.
+Evaluator::Filter Evaluator::socketFilter(const Expression& form) {
+  const bool all = form.items.size() == 2 && form.items[1].text == "ip";
+  llvm::StringRef port = form.items.back().text;
+  if (!all && !(form.items.size() == 3 && form.items[1].text == "tcp" &&
+                port.consume_front("localhost:") && parsePort(port)))
+    throw Error("the SBPL has an unknown socket address");
+  return [all, end = headOf(form), peer = "tcp " + form.items.back().text](const Request& request) {
+    const auto found = request.attributes.find(end);
+    return found != request.attributes.end() && (all || found->second == peer);
   };
 }
 
@@ -173,14 +184,21 @@ bool Evaluator::permitsNetwork() const {
          allows({"network-outbound", Path() / "private/var/run/mDNSResponder"});
 }
 
+bool Evaluator::permitsLocalPort(std::uint16_t port) const {
+  return allows({"network-outbound", {}, {{"remote", "tcp localhost:" + std::to_string(port)}}});
+}
+
 HeldFields Evaluator::fields() const {
+  const auto net = [this](std::string_view argument) {
+    const std::optional<NetRequest> request = NetRequest::parse(argument);
+    const bool local = request && request->form == NetRequest::Form::Direct &&
+                       Endpoint{.kind = Endpoint::Kind::Local}.coversHost(request->endpoint);
+    return permitsNetwork() || (local && permitsLocalPort(*request->endpoint.port));
+  };
   const bool gpu = allows({"iokit-open", {}, {{"iokit-user-client-class", "AGXDeviceUserClient"}}});
-  return {Held<NetField>::byRules(permitsNetwork()),
-          Held<GpuField>::byRules(gpu),
-          Held<HomeField>::byLauncher(),
-          Held<EditorField>::byEmbedder(),
-          Held<ShellField>::byEmbedder(),
-          Held<EnvField>::byLauncher(),
+  return {Held<NetField>::byRules(net),   Held<GpuField>::byRules(gpu),
+          Held<HomeField>::byLauncher(),  Held<EditorField>::byEmbedder(),
+          Held<ShellField>::byEmbedder(), Held<EnvField>::byLauncher(),
           Held<LimitsField>::byLauncher()};
 }
 

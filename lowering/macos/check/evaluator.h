@@ -27,6 +27,7 @@ public:
 
   bool permits(Operation operation, const Path& real) const override;
   bool permitsNetwork() const;
+  bool permitsLocalPort(std::uint16_t port) const;
   HeldFields fields() const override;
   std::vector<Path> mentionedPaths() const override { return mentioned_; }
 
@@ -40,6 +41,7 @@ private:
   void addRule(const Expression& rule);
   Filter filterOf(const Expression& form);
   Filter combination(const std::string& name, const std::vector<Expression>& forms);
+  static Filter socketFilter(const Expression& form);
   Filter pathFilter(const std::string& name, const std::string& text);
   bool allowsOnFile(const char* operation, const Path& real) const;
   bool allowsOnFolder(const char* operation, const Path& real) const;

@@ -1,6 +1,7 @@
 #include "lowering/macos/check/fidelity.h"
 
 #include "ir/policy/regions.h"
+#include "lowering/macos/plan/devices.h"
 #include "lowering/macos/plan/patterns.h"
 #include "lowering/macos/plan/pins.h"
 #include "lowering/macos/plan/profile.h"
@@ -21,9 +22,9 @@ void noteFiles(Notes& notes) {
   for (const char* device : {"dev/fd", "dev/ptmx", "dev/tty"})
     notes.push_back({DeclaredLimit,
                      "terminals",
-                     "/" + std::string(device) + " can always be written",
+                     "/" + std::string(device) + " can always be read and written",
                      std::nullopt,
-                     {Write},
+                     {Read, Write},
                      Path() / device});
   notes.push_back({Stricter,
                    "data-volume",
@@ -32,6 +33,13 @@ void noteFiles(Notes& notes) {
                    std::nullopt,
                    {Read, Write, Run},
                    dataVolume()});
+  notes.push_back({Stricter,
+                   "devices",
+                   "/dev has only the usual devices and the command's own terminals, but for the "
+                   "allowances that name it",
+                   std::nullopt,
+                   {Read, Write, Run},
+                   deviceFolder()});
 }
 
 void notePins(Notes& notes, const BoundPolicy& bound) {
@@ -60,10 +68,11 @@ void noteGitGuard(Notes& notes, const BoundPolicy& bound, const Rule& rule) {
          rule.origin,
          {Write},
          region});
-  notes.push_back({DeclaredLimit, "git-unvetted",
-                   "the steps of an unfinished rebase, links in a repository, and a bare "
-                   "repository that is put together by hand are not guarded",
-                   rule.origin});
+  notes.push_back(
+      {DeclaredLimit, "git-unvetted",
+       "the index, the steps of an unfinished rebase, links in a repository, and a bare "
+       "repository that is put together by hand are not guarded",
+       rule.origin});
 }
 
 void notePatterns(Notes& notes, const BoundPolicy& bound) {
@@ -102,12 +111,18 @@ void noteSpellings(Notes& notes, const BoundPolicy& bound) {
     for (Path path = rule.path; !path.isRoot(); path = path.parent())
       lastNames[foldedPath(path, fold)].emplace(path.name(), rule.origin);
 
+  std::map<std::string, std::map<std::string, Origin>> vetoes; // They are names in every folder.
+  for (const Rule& rule : bound.policy().rules)
+    if (rule.kind == RuleKind::DenyRunName)
+      vetoes[fold(rule.name)].emplace(rule.name, rule.origin);
+
   std::map<Path, Origin> variants;
   for (const Grant& grant : bound.grants())
     for (Path path = grant.path; !path.isRoot(); path = path.parent())
-      for (const auto& [name, origin] : lastNames[foldedPath(path, fold)])
-        if (name != path.name())
-          variants.emplace(path.parent() / name, origin);
+      for (const auto* names : {&lastNames[foldedPath(path, fold)], &vetoes[fold(path.name())]})
+        for (const auto& [name, origin] : *names)
+          if (name != path.name())
+            variants.emplace(path.parent() / name, origin);
   for (const auto& [path, origin] : variants)
     notes.push_back({DeclaredLimit,
                      "case-variants",
@@ -117,15 +132,42 @@ void noteSpellings(Notes& notes, const BoundPolicy& bound) {
                      path});
 }
 
-void noteServices(Notes& notes, const Policy& policy) {
+void noteHosts(Notes& notes, const Policy& policy) {
+  const auto net = policy.field<NetField>();
+  if (net.isOpen())
+    return;
+  const Origin origin = net.offline         ? *net.offline
+                        : net.lists.empty() ? net.exclusions.front().origin
+                                            : net.lists.front().origin;
+  if (!net.needsGateway()) {
+    notes.push_back({Stricter, "loopback", "offline closes loopback too", origin});
+    return;
+  }
+  notes.push_back({Stricter, "proxy-only",
+                   "only clients that follow the proxy variables, and check certificates "
+                   "themselves, reach a host",
+                   origin});
+  notes.push_back({Stricter, "loopback",
+                   "the command can listen on no port, not even a published one", origin});
+  if (!directPortsOf(policy).empty())
+    notes.push_back({DeclaredLimit, "local-addresses",
+                     "a `local port is also open at this machine's other addresses", origin});
+}
+
+void noteTimeLimit(Notes& notes, const Policy& policy) {
+  if (const auto limits = policy.field<LimitsField>(); limits[Resource::Time])
+    notes.push_back({DeclaredLimit, "fast-forks",
+                     "the sandbox's processes are listed and then ended, so one that keeps forking "
+                     "and exiting may outrun the time limit",
+                     limits[Resource::Time]->origin});
+}
+
+void noteServices(Notes& notes) {
   notes.push_back({Stricter, "system-services",
                    "the keychain, the pasteboard, Launch Services and Unix sockets outside "
                    "writable folders are closed"});
   notes.push_back({DeclaredLimit, "process-arguments",
                    "the arguments and environment of the user's other processes may be readable"});
-  for (const Layer& layer : policy.layers)
-    if (const std::optional<Origin>& offline = layer.fields.get<NetField>().offline)
-      notes.push_back({Stricter, "loopback", "offline closes loopback too", offline});
 }
 
 } // namespace
@@ -135,7 +177,9 @@ std::vector<FidelityNote> fidelityOf(const BoundPolicy& bound) {
   Notes notes;
   if (!policy.confines())
     return notes;
-  noteServices(notes, policy);
+  noteServices(notes);
+  noteHosts(notes, policy);
+  noteTimeLimit(notes, policy);
   noteSpellings(notes, bound);
   if (policy.restrictsFs) {
     noteFiles(notes);

@@ -11,6 +11,8 @@ constexpr std::string_view base = R"sbpl((version 1)
 ; The default does not close these
 (deny process-info*)
 (deny nvram*)
+(deny file-link)
+(deny mach-lookup (xpc-service-name-prefix ""))
 
 ; F_MAKECOMPRESSED and F_TRANSFEREXTENTS change a file through a read-only descriptor
 (deny system-fcntl (fcntl-command 80))
@@ -20,10 +22,36 @@ constexpr std::string_view base = R"sbpl((version 1)
 (allow process-fork)
 (allow process-info* (target same-sandbox))
 (allow signal (target same-sandbox))
-(allow sysctl-read)
-(allow sysctl-write (sysctl-name "kern.grade_cputype"))
 (allow system-socket (socket-domain AF_UNIX))
 (allow iokit-open (iokit-user-client-class "RootDomainUserClient"))
+
+; Facts about the machine. kern.procargs2, which has other processes' environments, is not one
+(allow sysctl-read (sysctl-name-prefix "hw."))
+(allow sysctl-read (sysctl-name "kern.argmax"))
+(allow sysctl-read (sysctl-name "kern.boottime"))
+(allow sysctl-read (sysctl-name "kern.clockrate"))
+(allow sysctl-read (sysctl-name "kern.hostname"))
+(allow sysctl-read (sysctl-name "kern.hv_vmm_present"))
+(allow sysctl-read (sysctl-name "kern.iossupportversion"))
+(allow sysctl-read (sysctl-name-prefix "kern.ipc."))
+(allow sysctl-read (sysctl-name-prefix "kern.max"))
+(allow sysctl-read (sysctl-name "kern.ngroups"))
+(allow sysctl-read (sysctl-name-prefix "kern.os"))
+(allow sysctl-read (sysctl-name-prefix "kern.proc.pgrp."))
+(allow sysctl-read (sysctl-name-prefix "kern.proc.pid."))
+(allow sysctl-read (sysctl-name "kern.secure_kernel"))
+(allow sysctl-read (sysctl-name-prefix "kern.sysv."))
+(allow sysctl-read (sysctl-name-prefix "kern.tcsm_"))
+(allow sysctl-read (sysctl-name-prefix "kern.usrstack"))
+(allow sysctl-read (sysctl-name "kern.version"))
+(allow sysctl-read (sysctl-name-prefix "machdep.cpu."))
+(allow sysctl-read (sysctl-name-prefix "net.routetable"))
+(allow sysctl-read (sysctl-name "security.mac.lockdown_mode_state"))
+(allow sysctl-read (sysctl-name-prefix "sysctl."))
+(allow sysctl-read (sysctl-name "vm.loadavg"))
+(allow sysctl-read (sysctl-name "vm.pagesize"))
+(allow sysctl-read (sysctl-name "vm.swapusage"))
+(allow sysctl-write (sysctl-name "kern.grade_cputype"))
 
 ; Users, logging and notifications
 (allow mach-lookup (global-name "com.apple.bsd.dirhelper"))
@@ -37,9 +65,10 @@ constexpr std::string_view base = R"sbpl((version 1)
 (allow ipc-posix-shm-read-data (ipc-posix-name "apple.shm.notification_center"))
 (allow ipc-posix-shm-read-data (ipc-posix-name "com.apple.featureflags.shm"))
 
-; Python's process pools
+; Python's process pools, and OpenMP
 (allow ipc-posix-sem* (ipc-posix-name-prefix "/mp-"))
-(allow ipc-posix-shm* (ipc-posix-name-prefix "/psm_"))
+(allow ipc-posix-shm-read* ipc-posix-shm-write* (ipc-posix-name-prefix "/psm_"))
+(allow ipc-posix-shm-read* ipc-posix-shm-write* (ipc-posix-name-prefix "/__KMP_REGISTERED_LIB_"))
 
 ; What every program reads as it starts
 (allow file-read* (require-all (vnode-type DIRECTORY) (literal "/")))
@@ -47,17 +76,10 @@ constexpr std::string_view base = R"sbpl((version 1)
 (allow file-read* (require-all (vnode-type SYMLINK) (literal "/tmp")))
 (allow file-read* (require-all (vnode-type SYMLINK) (literal "/var")))
 
-; Devices and terminals
-(allow file-write-data (require-all (vnode-type CHARACTER-DEVICE) (literal "/dev/dtracehelper")))
-(allow file-write-data (require-all (vnode-type CHARACTER-DEVICE) (literal "/dev/null")))
-(allow file-write-data (require-all (vnode-type CHARACTER-DEVICE) (literal "/dev/zero")))
-(allow file-write-data (subpath "/dev/fd"))
-(allow file-write-data (literal "/dev/ptmx"))
-(allow file-write-data (literal "/dev/tty"))
-(allow file-write* (require-all (extension "com.apple.sandbox.pty") (regex "^/dev/ttys[0-9]+$")))
+; Terminals. 2147578994 is TIOCSTI, a name that macOS 13 and 14.2 lack
 (allow pseudo-tty)
 (allow file-ioctl)
-(deny file-ioctl (ioctl-command TIOCSTI))
+(deny file-ioctl (ioctl-command 2147578994))
 )sbpl";
 
 // Never `network*`, which would open every Unix socket, ssh-agent's among them.
@@ -67,8 +89,11 @@ constexpr std::string_view online = R"sbpl(
 (allow network-bind network-inbound (local ip))
 (allow network-outbound (literal "/private/var/run/mDNSResponder"))
 (allow system-socket (require-all (socket-domain AF_SYSTEM) (socket-protocol 2)))
+(allow system-socket (socket-domain AF_ROUTE))
+(allow network-outbound (control-name "com.apple.netsrc"))
 (allow mach-lookup (global-name "com.apple.SystemConfiguration.DNSConfiguration"))
 (allow mach-lookup (global-name "com.apple.SystemConfiguration.configd"))
+(allow mach-lookup (global-name "com.apple.TrustEvaluationAgent"))
 (allow mach-lookup (global-name "com.apple.dnssd.service"))
 (allow mach-lookup (global-name "com.apple.networkd"))
 (allow mach-lookup (global-name "com.apple.ocspd"))
@@ -76,8 +101,10 @@ constexpr std::string_view online = R"sbpl(
 (allow mach-lookup (global-name "com.apple.trustd.agent"))
 )sbpl";
 
+// Under a list of hosts too. trustd stays closed, as it fetches the URLs in any certificate that it
+// is shown.
 constexpr std::string_view offline = R"sbpl(
-; Offline: the resolver stays closed even where its folder is writable
+; The resolver stays closed even where its folder is writable
 (deny network-outbound (literal "/private/var/run/mDNSResponder"))
 )sbpl";
 
@@ -85,7 +112,7 @@ constexpr std::string_view gpu = R"sbpl(
 ; GPU
 (allow iokit-open (iokit-user-client-class "AGXDeviceUserClient"))
 (allow iokit-open (iokit-user-client-class "IOSurfaceRootUserClient"))
-(allow mach-lookup (global-name "com.apple.MTLCompilerService"))
+(allow mach-lookup (xpc-service-name "com.apple.MTLCompilerService"))
 )sbpl";
 
 } // namespace

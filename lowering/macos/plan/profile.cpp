@@ -2,6 +2,7 @@
 
 #include "ir/policy/regions.h"
 #include "lowering/binding/admission.h"
+#include "lowering/macos/plan/devices.h"
 #include "lowering/macos/plan/git_guard.h"
 #include "lowering/macos/plan/patterns.h"
 #include "lowering/macos/plan/pins.h"
@@ -47,6 +48,7 @@ void allow(std::string& profile, std::string_view comment, const std::string& op
 void allowRegions(std::string& profile, const Regions& regions) {
   allow(profile, "Reading", "file-read*", regions.read);
   allow(profile, "Writing", "file-write*", regions.write);
+  allow(profile, "Hard links, which could make a file writable", "file-link", regions.write);
   allow(profile, "Running", "process-exec*", regions.runDirs);
   appendRules(profile, "Running single files", "allow process-exec*",
               each(regions.runFiles, literal));
@@ -77,17 +79,25 @@ void allowPassage(std::string& profile, const BoundPolicy& bound, const Regions&
   appendRules(profile, "Links on that way", "allow file-read*", each(links, symbolicLink));
 }
 
-/// The data volume is closed after the other allowances, and opened only by those that name it.
-void allowPlaces(std::string& profile, const BoundPolicy& bound) {
+/// The data volume and the devices are closed after the other allowances, and opened only by those
+/// that name them.
+void allowPlaces(std::string& profile, const BoundPolicy& bound,
+                 const std::vector<Path>& terminals) {
   std::vector<Grant> outside;
   std::vector<Grant> inside;
   const bool closed = bound.policy().restrictsFs;
-  for (const Grant& grant : bound.grants())
-    (closed && dataVolume().contains(grant.path) ? inside : outside).push_back(grant);
+  for (const Grant& grant : bound.grants()) {
+    const bool named = dataVolume().contains(grant.path) ||
+                       (deviceFolder().contains(grant.path) && grant.basis != Grant::Basis::Floor);
+    (closed && named ? inside : outside).push_back(grant);
+  }
   allowRegions(profile, regionsOf(std::move(outside)));
-  if (closed)
-    appendRules(profile, "The second name of users' files",
-                "deny file-read* file-write* process-exec*", {subpath(dataVolume())});
+  if (closed) {
+    appendRules(profile, "The second name of users' files, and their other terminals",
+                "deny file-read* file-write* process-exec*",
+                {subpath(dataVolume()), subpath(deviceFolder())});
+    allowDevices(profile, terminals);
+  }
   allowRegions(profile, regionsOf(std::move(inside)));
 }
 
@@ -103,6 +113,16 @@ void allowSockets(std::string& profile, const BoundPolicy& bound) {
   std::erase_if(grants, [&](const Grant& grant) { return borrowed && grant.path == tempdir; });
   appendRules(profile, "Unix sockets", "allow network-bind network-inbound network-outbound",
               each(regionsOf(std::move(grants)).write, subpath));
+}
+
+void allowPorts(std::string& profile, const Policy& policy, std::optional<std::uint16_t> gateway) {
+  std::vector<std::uint16_t> ports = directPortsOf(policy);
+  if (gateway)
+    ports.push_back(*gateway);
+  Filters filters;
+  for (const std::uint16_t port : ports)
+    filters.push_back("(remote tcp \"localhost:" + std::to_string(port) + "\")");
+  appendRules(profile, "Local ports, and the gateway's", "allow network-outbound", filters);
 }
 
 /// The rules found at binding are in the policy too, so these are targets as well as positions.
@@ -180,14 +200,28 @@ Path dataVolume() {
   return Path() / "System/Volumes/Data";
 }
 
+std::vector<std::uint16_t> directPortsOf(const Policy& policy) {
+  const auto net = policy.field<NetField>();
+  std::vector<std::uint16_t> ports;
+  // To Seatbelt, `localhost` is both families' loopback.
+  for (const std::uint16_t port : net.localPorts())
+    if (net.allows(Endpoint::at(IpAddress::parse("::1").value(), port)))
+      ports.push_back(port);
+  return ports;
+}
+
 std::string profileOf(const Plan& plan, const BoundPolicy& bound, Fold fold,
-                      const std::vector<Path>& examined) {
+                      const Surroundings& here) {
   if (!bound.policy().confines())
     return "(version 1)\n(allow default)\n";
   std::string profile = plan.base;
-  allowPassage(profile, bound, regionsOf(bound.grants()), examined);
-  allowPlaces(profile, bound);
+  allowPassage(profile, bound, regionsOf(bound.grants()), here.examined);
+  allowPlaces(profile, bound, here.terminals);
   allowSockets(profile, bound);
+  allowPorts(profile, bound.policy(), here.gatewayPort);
+  if (!here.mark.empty())
+    appendRules(profile, "This launch's mark", "allow mach-lookup",
+                {"(global-name " + quoted(here.mark) + ")"});
   profile += plan.devices;
   denyRunning(profile, bound.policy());
   const std::vector<HeldPattern> patterns = heldPatternsOf(bound, fold);

@@ -18,10 +18,24 @@ void transfer(Wire& wire, Plan& plan) {
 /// Shows every user's files a second time, beneath a folder of the floor.
 Path dataVolume();
 
-/// The whole profile. `examined` may be `stat`ed although no rule reads it: the links that lead to
-/// the command, and the files behind its standard streams. Throws an `Error` if it is too large.
+/// What only a launcher knows.
+struct Surroundings {
+  /// May be `stat`ed although no rule reads them: the links that lead to the command, and the files
+  /// behind its standard streams.
+  std::vector<Path> examined;
+  std::vector<Path> terminals;
+  std::optional<std::uint16_t> gatewayPort;
+  /// A Mach service that does not exist. The right to look it up tells this sandbox's processes
+  /// from all others.
+  std::string mark;
+};
+
+/// The `local` ports that a command may connect to without the gateway.
+std::vector<std::uint16_t> directPortsOf(const Policy& policy);
+
+/// The whole profile. Throws an `Error` if it is too large.
 std::string profileOf(const Plan& plan, const BoundPolicy& bound, Fold fold,
-                      const std::vector<Path>& examined = {});
+                      const Surroundings& here = {});
 
 /// Throws an `Error` if an allowance is reached through a link that was not there at freezing.
 void checkFrozenPaths(const BoundPolicy& bound);

@@ -13,9 +13,7 @@ namespace ral::gateway {
 void confine() {
   const char* const parameters[] = {nullptr};
   char* cause = nullptr;
-  if (sandbox_init_with_parameters(
-          "(version 1) (allow default) (deny file-write* process-exec process-fork signal)", 0,
-          parameters, &cause) != 0)
+  if (sandbox_init_with_parameters(seatbeltProfile, 0, parameters, &cause) != 0)
     throw Error("cannot enter the gateway's Seatbelt profile");
 }
 

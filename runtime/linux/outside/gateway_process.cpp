@@ -1,13 +1,12 @@
 #include "runtime/linux/outside/gateway_process.h"
 
-#include "ir/base/text.h"
 #include "ir/base/wire.h"
 #include "lowering/binding/admission.h"
 #include "runtime/linux/messages/gateway_orders.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/linux/system/signals.h"
+#include "runtime/posix/gateway_program.h"
 
-#include <cstdlib>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -15,16 +14,6 @@ namespace ral {
 namespace {
 
 constexpr std::string_view starting = "start the gateway";
-
-/// It is linked dynamically, so the loader's variables could make it run the command's files.
-std::vector<std::string> gatewayEnvironment() {
-  std::vector<std::string> kept;
-  for (const char* name : {"http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY", "all_proxy",
-                           "ALL_PROXY", "no_proxy", "NO_PROXY", "RES_OPTIONS", "LOCALDOMAIN"})
-    if (const char* value = std::getenv(name))
-      kept.push_back(std::string(name) + '=' + value);
-  return kept;
-}
 
 void complain(const std::string& text) {
   writeAll(STDERR_FILENO, "ralrun: " + text + '\n');
@@ -44,11 +33,9 @@ std::optional<NetworkNeeds> networkNeedsOf(const NetRules& rules) {
 }
 
 GatewayProcess::GatewayProcess(NetRules rules) : rules_(std::move(rules)) {
-  const Path program = (Path() / readLinkAt(AT_FDCWD, "/proc/self/exe")).parent() / gatewayProgram;
+  const Path program = gatewayBeside(Path() / readLinkAt(AT_FDCWD, "/proc/self/exe"));
   program_ = openAt(AT_FDCWD, program.c_str(), O_PATH);
-  if (!program_ || access(program.c_str(), X_OK) != 0)
-    throw Error("a policy that lists hosts needs the program " + printable(program.text()) +
-                "\n  install it beside ralrun");
+  check(program_.get(), "open", program.text());
   for (const std::uint16_t port : rules_.publishedPorts()) {
     if (std::ranges::count(rules_.localPorts(), port) > 0)
       throw Error("port " + std::to_string(port) +
