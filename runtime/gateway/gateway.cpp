@@ -33,8 +33,8 @@ private:
 } // namespace
 
 Gateway::Gateway(NetRules given, std::unique_ptr<Poller> poller, std::unique_ptr<Mover> mover)
-    : rules(std::move(given)), loop(std::move(poller)), resolver(loop.start<HostResolver>(loop)),
-      haulage{std::move(mover)} {}
+    : rules(std::move(given)), loop(std::move(poller)),
+      resolver(loop.start<HostResolver>(loop, rules)), haulage{std::move(mover)} {}
 
 void Gateway::serve(Descriptor lifeline) {
   loop.start<Lifeline>(*this, std::move(lifeline));

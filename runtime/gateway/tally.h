@@ -16,6 +16,8 @@ public:
   HostTraffic& reach(const Endpoint& destination);
   /// `why` is empty where the rules themselves say no. `port` is 0 for a lookup.
   void refuse(const std::string& host, std::uint16_t port, const std::string& why = {});
+  bool hasRefusedLookup(const std::string& name) const { return refused_.contains({name, 0, ""}); }
+  void forgetLookup(const std::string& name) { refused_.erase({name, 0, ""}); }
 
   std::vector<HostTraffic> rows() const;
 

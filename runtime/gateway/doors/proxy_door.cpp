@@ -13,6 +13,12 @@ namespace {
 /// Any process on the machine can connect, and must not hold a place for long without the token.
 constexpr std::chrono::seconds patience(10);
 
+/// The kernel takes the unspecified address for the loopback, so the rules must too.
+bool meansLoopback(const Endpoint& wanted) {
+  return wanted.isNamed() ? wanted.name == "localhost"
+                          : wanted.address == IpAddress{} || wanted.address == IpAddress::v4(0);
+}
+
 class ProxyConnection : public Connection {
 public:
   ProxyConnection(Gateway& gateway, Descriptor client, std::string token)
@@ -46,10 +52,8 @@ private:
       return request_.state == ProxyRequest::State::Unfinished && open && Clock::now() < deadline_;
 
     std::string().swap(heard_);
-    const std::optional<Endpoint> wanted =
-        endpointOf(request_.host == "localhost" ? "127.0.0.1" : request_.host, request_.port);
-    if (wanted) {
-      route_.emplace(*this, *wanted);
+    if (const std::optional<Endpoint> wanted = endpointOf(request_.host, request_.port)) {
+      route_.emplace(*this, meansLoopback(*wanted) ? Endpoint::loopback(request_.port) : *wanted);
       return true;
     }
     gateway().tally.refuse(request_.host, request_.port, "it is not a host's name");

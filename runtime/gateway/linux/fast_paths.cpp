@@ -42,7 +42,10 @@ SplicingMover::SplicingMover() {
 
 long SplicingMover::move(int from, int to, std::size_t limit, std::string& rest) {
   const ssize_t taken = splice(from, nullptr, entrance_.get(), nullptr, limit, SPLICE_F_NONBLOCK);
-  if (taken <= 0)
+  // It stops for good at urgent data, as if at the end. `read` steps over that.
+  if (taken == 0 || (taken < 0 && errno == EAGAIN))
+    return copier_.move(from, to, limit, rest);
+  if (taken < 0)
     return taken;
   const ssize_t given = splice(exit_.get(), nullptr, to, nullptr, taken, SPLICE_F_NONBLOCK);
   rest.resize(taken - std::max<ssize_t>(given, 0));

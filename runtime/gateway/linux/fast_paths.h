@@ -24,6 +24,7 @@ public:
 private:
   Descriptor exit_;
   Descriptor entrance_;
+  CopyingMover copier_;
 };
 
 } // namespace ral::gateway

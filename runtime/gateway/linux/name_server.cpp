@@ -1,9 +1,5 @@
 #include "runtime/gateway/linux/name_server.h"
 
-#include "runtime/gateway/outward/settings_file.h"
-
-#include <algorithm>
-
 namespace ral::gateway {
 namespace {
 
@@ -16,24 +12,33 @@ constexpr int queriesInOneTurn = 256;
 
 NameServer::NameServer(Gateway& gateway, StandIns& standIns, Descriptor socket)
     : Task(gateway.loop), gateway_(gateway), standIns_(standIns),
-      socket_(*this, std::move(socket)) {
-  for (const std::vector<std::string>& words : wordsOfSettings("/etc/resolv.conf"))
-    if (words.front() == "search" || words.front() == "domain")
-      for (const std::string& word : std::span(words).subspan(1))
-        if (const std::optional<std::string> suffix = normalHostName(word))
-          searchSuffixes_.push_back('.' + *suffix);
+      socket_(*this, std::move(socket)) {}
+
+/// A client tries `example.com.corp.test` as well as the name that it was given, which is the stem.
+std::optional<std::string> NameServer::stemOf(const std::string& name) const {
+  for (const std::string& suffix : gateway_.resolver.searchSuffixes())
+    if (name.ends_with(suffix) && name.find('.') < name.size() - suffix.size())
+      return name.substr(0, name.size() - suffix.size());
+  return std::nullopt;
 }
 
-/// A client tries `example.com.corp.test` as well as the name that it was given.
-bool NameServer::isSearchAttempt(std::string_view name) const {
-  return std::ranges::any_of(searchSuffixes_, [&](const std::string& suffix) {
-    return name.ends_with(suffix) && name.find('.') < name.size() - suffix.size();
-  });
+/// One row for each name that a client was given, in whichever order it makes its attempts.
+void NameServer::tallyRefusal(const std::string& name, std::uint16_t type) {
+  Tally& tally = gateway_.tally;
+  const std::optional<std::string> stem = stemOf(name);
+  if (name.ends_with(".in-addr.arpa") || name.ends_with(".ip6.arpa") ||
+      (type == dns::ipv6Record && tally.hasRefusedLookup(name)) ||
+      (stem && (tally.hasRefusedLookup(*stem) || gateway_.rules.mayResolve(*stem))))
+    return;
+  tally.refuse(name, 0);
+  for (const std::string& suffix : gateway_.resolver.searchSuffixes())
+    if (stemOf(name + suffix))
+      tally.forgetLookup(name + suffix);
 }
 
 /// Only the proxy can tell whether such a name exists.
 bool NameServer::isForProxy(const std::string& name) const {
-  return !isSearchAttempt(name) &&
+  return !stemOf(name) &&
          gateway_.proxies.proxyFor(Endpoint::host(name, Endpoint::webPorts[0])) != nullptr;
 }
 
@@ -49,10 +54,10 @@ void NameServer::hear(Question question) {
   name = normal.value_or(name);
   const bool wantsAddress = question.query.type == dns::addressRecord;
   if (!normal || !gateway_.rules.mayResolve(name)) {
-    // Clients ask for both kinds of address, and that is one attempt.
-    if (question.query.type != dns::ipv6Record && !name.ends_with(".arpa") &&
-        !isSearchAttempt(name))
-      gateway_.tally.refuse(name, 0, normal ? "" : "it is not a host's name");
+    if (normal)
+      tallyRefusal(name, question.query.type);
+    else if (question.query.type != dns::ipv6Record)
+      gateway_.tally.refuse(name, 0, "it is not a host's name");
     answer(question, Status::NoSuchName);
   } else if ((!wantsAddress && question.query.type != dns::ipv6Record) || isForProxy(name)) {
     answer(question, Status::Found);

@@ -24,13 +24,13 @@ private:
 
   void hear(Question question);
   void answer(const Question& question, dns::Status status);
-  bool isSearchAttempt(std::string_view name) const;
+  void tallyRefusal(const std::string& name, std::uint16_t type);
+  std::optional<std::string> stemOf(const std::string& name) const;
   bool isForProxy(const std::string& name) const;
 
   Gateway& gateway_;
   StandIns& standIns_;
   PacketSocket socket_;
-  std::vector<std::string> searchSuffixes_;
   std::list<Question> waiting_;
 };
 

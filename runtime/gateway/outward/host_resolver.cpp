@@ -1,14 +1,18 @@
 #include "runtime/gateway/outward/host_resolver.h"
 
-#include "ir/policy/network/endpoint.h"
+#include "ir/base/text.h"
 #include "runtime/gateway/events/sockets.h"
 #include "runtime/gateway/outward/settings_file.h"
 
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
 #include <fcntl.h>
 #include <ifaddrs.h>
 #include <netdb.h>
 #include <span>
 #include <thread>
+#include <unistd.h>
 
 namespace ral::gateway {
 namespace {
@@ -43,9 +47,28 @@ void resolve(const std::string& name, Lookup& lookup) {
   freeaddrinfo(found);
 }
 
+/// Those of every source that the C library may go by.
+std::vector<std::string> readSearchSuffixes() {
+  std::vector<std::string> suffixes;
+  const auto add = [&](std::string_view domain) {
+    if (const std::optional<std::string> normal = normalHostName(domain))
+      suffixes.push_back('.' + *normal);
+  };
+  for (const std::vector<std::string>& words : wordsOfSettings("/etc/resolv.conf"))
+    if (words.front() == "search" || words.front() == "domain")
+      std::ranges::for_each(std::span(words).subspan(1), add);
+  if (const char* domains = std::getenv("LOCALDOMAIN"))
+    std::ranges::for_each(split(domains, ' '), add);
+  if (char own[256] = {}; gethostname(own, sizeof own - 1) == 0)
+    if (const char* dot = std::strchr(own, '.'))
+      add(dot + 1);
+  return suffixes;
+}
+
 } // namespace
 
-HostResolver::HostResolver(Loop& loop) : Task(loop) {
+HostResolver::HostResolver(Loop& loop, const NetRules& rules)
+    : Task(loop), rules_(rules), searchSuffixes_(readSearchSuffixes()) {
   int ends[2];
   check(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), "make a socket pair");
   bellPull_ = std::make_shared<Descriptor>(ends[1]);
@@ -87,9 +110,20 @@ std::shared_ptr<const Lookup> HostResolver::lookUp(const std::string& name, Task
   return failure;
 }
 
+/// Only for a single label, and only if that cannot lead to a name that is excluded.
+bool HostResolver::maySearchFor(const std::string& name) const {
+  return name.find('.') == std::string::npos &&
+         std::ranges::none_of(searchSuffixes_, [&](const std::string& suffix) {
+           const Endpoint longer = Endpoint::host(name + suffix, Endpoint::anyPort);
+           return std::ranges::any_of(rules_.exclusions, [&](const NetEntry& entry) {
+             return entry.endpoint.coversHost(longer);
+           });
+         });
+}
+
 void HostResolver::begin(const std::string& name, const std::shared_ptr<Lookup>& lookup) const {
   // The final dot keeps the resolver from trying longer names, which no rule allowed.
-  const bool whole = name.find('.') != std::string::npos && !listedNames_.contains(name);
+  const bool whole = !maySearchFor(name) && !listedNames_.contains(name);
   const auto finish = [lookup, bell = bellPull_] {
     lookup->done = true;
     writeAll(bell->get(), "!");

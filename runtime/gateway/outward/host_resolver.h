@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/policy/network/ip_address.h"
+#include "ir/policy/network/net_rules.h"
 #include "runtime/gateway/events/loop.h"
 
 #include <atomic>
@@ -19,12 +19,14 @@ struct Lookup {
 /// Asks the host's resolver, on other threads, and remembers its answers for a short while.
 class HostResolver : public Task {
 public:
-  explicit HostResolver(Loop& loop);
+  HostResolver(Loop& loop, const NetRules& rules);
 
   /// Wakes `waiter` when it is done. `name` must be one that the rules let be resolved.
   std::shared_ptr<const Lookup> lookUp(const std::string& name, TaskId waiter);
   /// The names that `/etc/hosts` gives to `address`, for which a command asks no name server.
   std::vector<std::string> listedNamesOf(const IpAddress& address) const;
+  /// What a resolver appends to a name that it cannot find, each with its first dot.
+  const std::vector<std::string>& searchSuffixes() const { return searchSuffixes_; }
 
   Progress step() override;
 
@@ -35,8 +37,11 @@ private:
     Clock::time_point expiry;
   };
 
+  bool maySearchFor(const std::string& name) const;
   void begin(const std::string& name, const std::shared_ptr<Lookup>& lookup) const;
 
+  const NetRules& rules_;
+  std::vector<std::string> searchSuffixes_;
   std::multimap<IpAddress, std::string> listed_;
   std::set<std::string> listedNames_;
   std::map<std::string, Entry> known_;

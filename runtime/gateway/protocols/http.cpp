@@ -42,6 +42,10 @@ std::vector<std::string_view> wordsOf(std::string_view line) {
   return words;
 }
 
+bool isTarget(std::string_view word) {
+  return word.starts_with('/') || word == "*" || parseUrl(word);
+}
+
 bool isRequestLine(const std::vector<std::string_view>& words) {
   // The oldest form has no version, and can still name a host.
   return (words.size() > 2 && startsWithFolded(words.back(), "http/")) ||
@@ -136,10 +140,10 @@ Opening readOpening(std::string_view bytes) {
     return {bytes.size() >= longestOpening && unlike ? Other : Undecided};
   }
   const std::vector<std::string_view> words = wordsOf(request.substr(0, lineEnd));
-  if (!isRequestLine(words))
-    return {Other};
+  if (!isRequestLine(words)) // Some servers read fields after no version, or another's.
+    return {words.size() > 1 && isTarget(words[1]) ? Veiled : Other};
   if (words == std::vector<std::string_view>{"PRI", "*", "HTTP/2.0"})
-    return {Http2};
+    return {Veiled};
   if (words.size() != 3)
     return {Nameless};
 

@@ -14,7 +14,9 @@ struct Opening {
     Unfinished, ///< TLS or HTTP, whose names are yet to come.
     Named,      ///< TLS or HTTP. `hosts` has every name that a server might go by.
     Nameless,   ///< TLS or HTTP that is malformed, too long or names no host.
-    Http2,      ///< Unencrypted, with its names compressed.
+    /// Unencrypted HTTP/2, whose names are compressed; or what only a lenient web server would take
+    /// for TLS or HTTP, and may well be another protocol.
+    Veiled,
     Other
   };
   Kind kind = Kind::Undecided;

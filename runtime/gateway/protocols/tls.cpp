@@ -38,9 +38,13 @@ Opening namesIn(std::string_view body) {
 
 } // namespace
 
+bool isRecordType(char byte) {
+  return byte >= firstRecordType && byte <= lastRecordType;
+}
+
 // Any type of record counts, since some servers skip an alert that comes before the hello.
 bool mayBegin(std::string_view bytes) {
-  return !bytes.empty() && bytes[0] >= firstRecordType && bytes[0] <= lastRecordType &&
+  return !bytes.empty() && isRecordType(bytes[0]) &&
          (bytes.size() == 1 || bytes[1] == majorVersion);
 }
 

@@ -4,6 +4,7 @@
 
 namespace ral::gateway::tls {
 
+bool isRecordType(char byte);
 bool mayBegin(std::string_view bytes);
 
 /// The server names of a ClientHello, which may span any number of records.

@@ -28,7 +28,7 @@ Inspector::Verdict Inspector::advance(const Socket& client, Stream& onward) {
   // Where names are virtual hosts' at all, they are on the web's ports.
   const bool hidesName =
       opening.kind == Nameless || opening.kind == Unfinished ||
-      (opening.kind == Http2 && std::ranges::count(Endpoint::webPorts, *destination_.port) > 0);
+      (opening.kind == Veiled && std::ranges::count(Endpoint::webPorts, *destination_.port) > 0);
   if (hidesName && destination_.isNamed()) {
     if (opening.kind != Unfinished)
       gateway_.tally.refuse(destination_.name, *destination_.port,

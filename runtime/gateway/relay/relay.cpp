@@ -40,6 +40,12 @@ Relay::Relay(Connection& connection, Socket command, Route& route, std::string h
     outward_.insert(heard);
 }
 
+/// A server must not take what was cut short for all that the command sent.
+Relay::~Relay() {
+  if (outward_.state() == Open)
+    resetOnClose(peer_.fd());
+}
+
 Progress Relay::reset() const {
   resetOnClose(command_.fd());
   resetOnClose(peer_.fd());

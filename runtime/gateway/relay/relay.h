@@ -12,6 +12,9 @@ public:
   Relay(Connection& connection, Socket command, Route& route, std::string heard = {});
   /// For a connection that the host has made to the command, which is not tallied.
   Relay(Connection& connection, Socket command, Socket host);
+  Relay(const Relay&) = delete;
+  Relay& operator=(const Relay&) = delete;
+  ~Relay();
 
   Task::Progress advance();
 
