@@ -19,6 +19,7 @@ function(ral_install_program name component)
 endfunction()
 
 ral_install_program(ralrun launcher)
+install(TARGETS ralrun-self-test COMPONENT launcher)
 if(UNIX)
   install(TARGETS ralrun-gateway COMPONENT launcher)
 endif()

@@ -12,6 +12,7 @@
 #include "runtime/macos/processes.h"
 #include "runtime/macos/seatbelt.h"
 #include "runtime/posix/live_file_system.h"
+#include "runtime/posix/own_program.h"
 #include "runtime/posix/passed_descriptors.h"
 #include "runtime/posix/write_marks.h"
 
@@ -20,7 +21,6 @@
 #include <crt_externs.h>
 #include <cstdlib>
 #include <cstring>
-#include <mach-o/dyld.h>
 #include <sys/resource.h>
 #include <utility>
 
@@ -31,14 +31,6 @@ std::string readArtifact(const LaunchOptions& options) {
   const Descriptor file(options.artifactFd ? *options.artifactFd
                                            : open(options.artifact.c_str(), O_RDONLY | O_CLOEXEC));
   return readAll(check(file.get(), "open", options.artifact), options.artifact);
-}
-
-Path ownPath(const FileSystem& files, const Path& directory) {
-  char text[PATH_MAX];
-  std::uint32_t size = sizeof text;
-  if (_NSGetExecutablePath(text, &size) != 0)
-    throw Error("cannot find the launcher's own file");
-  return Resolver(files).resolve(directory, text).real;
 }
 
 /// Seatbelt checks even `fstat` by path, so a redirected stream needs a rule.
@@ -107,7 +99,7 @@ void launch(const LaunchOptions& options) {
   occupyClosedStreams();
   const LiveFileSystem files;
   const Path directory = workingDirectory();
-  const LaunchSite site{files, foldName, directory, ownPath(files, directory)};
+  const LaunchSite site{files, foldName, directory, ownProgram()};
   const std::string artifact = readArtifact(options);
   Admission admission = admitLaunch(options, artifact, site);
   const OwnHome home = adoptOwnHome(admission.bound, namedState(options, site));

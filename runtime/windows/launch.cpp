@@ -106,6 +106,15 @@ int prepareMachine() {
   return done ? 0 : 1;
 }
 
+int selfTest(const std::vector<std::string>& options) {
+  const Path launcher = launcherPath();
+  const Path image = launcher.parent() / "ralrun-self-test.exe";
+  const Program program{.real = image, .spelling = image.native(Target::Windows)};
+  std::vector<std::string> words{program.spelling, "--launcher", launcher.native(Target::Windows)};
+  words.insert(words.end(), options.begin(), options.end());
+  return runProcess({image, commandLine(program, words), workingDirectory()}).status;
+}
+
 void removeAllStamps() {
   LiveMachine machine;
   std::string causes;

@@ -12,6 +12,9 @@ int launch(const LaunchOptions& options);
 int doctor(bool json);
 int prepareMachine();
 
+/// Runs the `ralrun-self-test` beside this launcher, to try it, and returns its exit code.
+int selfTest(const std::vector<std::string>& options);
+
 /// Undoes what this user's launches changed. Throws an `Error` that lists what is left.
 void removeAllStamps();
 

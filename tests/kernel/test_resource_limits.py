@@ -3,15 +3,19 @@
 import errno
 import json
 import os
+import shutil
 import time
 from pathlib import Path
 
+from harness import RALRUN
 from sandbox import EMULATED, ENGINES, SandboxTest, landlock_abi, on_each
 
 EVERY_ENGINE = (*ENGINES, "landlock")
 CGROUPS = Path("/sys/fs/cgroup")
 SECONDS = 10 if EMULATED else 2  # Ample for a shell to start its children.
 TIME = f"time: {SECONDS}s"
+# The guests have no setsid(1).
+DETACHED = "python3 -ISc 'import os, sys; os.setsid(); os.execvp(sys.argv[1], sys.argv[1:])' sh -c"
 
 
 class LimitsTest(SandboxTest):
@@ -63,8 +67,8 @@ class Time(LimitsTest):
     def test_all_are_warned_and_then_ended_though_they_detach_or_stop(self):
         # The output ends only when every process has.
         started = time.monotonic()
-        result = self.launch("sh", "-c", """
-            setsid sh -c 'trap "" TERM; echo detached; exec sleep 600' &
+        result = self.launch("sh", "-c", f"""
+            {DETACHED} 'trap "" TERM; echo detached; exec sleep 600' &
             (trap 'sleep 0.1; echo tidied; exit' TERM; sleep 600 & wait) &
             kill -STOP $$""", status=124, process_group=0)
         self.assertEqual(result.stdout.split(), ["detached", "tidied"])
@@ -136,9 +140,9 @@ class DelegatedCgroup(LimitsTest):
     def test_memory_counts_detached_processes_together_and_ends_them_all(self):
         self.limit("memory: 48MiB")
         # Each holds its buffer for as long as nobody reads it.
-        hog = "setsid sh -c 'dd if=/dev/zero bs=20M count=1 | { head -c1; sleep %s; }' 2>&- "
-        self.assertEqual(self.launch("sh", "-c", hog % 0).stdout, "\0")
-        result = self.launch("sh", "-c", f"echo ran; {(hog % 600 + '& ') * 3} sleep 600", status=137)
+        hog = DETACHED + " 'dd if=/dev/zero bs=20M count=1 | { head -c1; sleep %s; }' 2>/dev/null & "
+        self.assertEqual(self.launch("sh", "-c", hog % 0 + "wait").stdout, "\0")
+        result = self.launch("sh", "-c", f"echo ran; {hog % 600 * 3} sleep 600", status=137)
         self.assertIn("ran", result.stdout)
         self.assertEqual(result.stderr, self.reached("memory: 48MiB"))
         self.assertEqual(self.sandboxes(), [])
@@ -170,3 +174,10 @@ class DelegatedCgroup(LimitsTest):
             self.skipTest("this engine shows the host's /sys")
         self.limit("memory: 48MiB", write=["."])
         self.assertEqual(self.launch("cat", CGROUPS / "memory.max").stdout, f"{48 << 20}\n")
+
+    def test_the_self_test_tries_every_limit(self):
+        if self.engine != "native":
+            self.skipTest("one engine is enough for so many launches")
+        shutil.copy(RALRUN.with_name("ralrun-self-test"), self.launcher.parent)
+        table = self.execute(self.launcher, "--self-test", timeout=900, **self.as_user()).stdout
+        self.assertNotRegex(table, "skipped +(time|memory|processes)")

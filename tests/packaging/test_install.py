@@ -32,6 +32,9 @@ class InstallTest(ProgramTest):
                               status=1)
         self.assertEqual(result.stdout, "shown")
 
+    def test_the_self_test_is_beside_the_launcher(self):
+        self.assertIn("Usage", self.execute("ralrun-self-test", "--help").stdout)
+
     def test_cmake_package(self):
         self.write("main.c", CONSUMER)
         self.write("CMakeLists.txt", """

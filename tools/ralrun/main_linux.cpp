@@ -3,6 +3,7 @@
 #include "runtime/linux/launch.h"
 #include "runtime/linux/system/numbers.h"
 #include "runtime/options/command_line.h"
+#include "runtime/posix/own_program.h"
 
 #include <cstdlib>
 #include <exception>
@@ -48,6 +49,8 @@ int main(int count, char** arguments) {
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_TOP_PAD, 1 << 20);
   try {
+    if (count > 1 && std::string_view(arguments[1]) == "--self-test")
+      becomeSelfTest(arguments + 2);
     return run({arguments + (count > 0 ? 1 : 0), arguments + count});
   } catch (const std::exception& error) {
     writeAll(STDERR_FILENO, std::string("ralrun: ") + error.what() + '\n');

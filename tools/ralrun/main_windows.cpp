@@ -23,6 +23,8 @@ int run(const std::vector<std::string>& arguments) {
     return windows::prepareMachine();
   if (!arguments.empty() && arguments.front() == "--doctor")
     return windows::doctor(arguments.back() == "--json");
+  if (!arguments.empty() && arguments.front() == "--self-test")
+    return windows::selfTest({arguments.begin() + 1, arguments.end()});
   const LaunchOptions options = parseLaunchOptions(arguments);
   if (!options.notice)
     return windows::launch(options);

@@ -98,7 +98,8 @@ def make_disk(system, ralrun, compiler):
               system / "tests")
     for name in ("build/bin", "build/tests"):
         (system / name).mkdir(parents=True, exist_ok=True)
-    shutil.copy(ralrun, system / "build/bin")
+    for program in ralrun.parent.glob("ralrun*"):
+        shutil.copy(program, system / "build/bin")
     output_of(compiler, "-std=c++20", "-static", "-pthread", f"-I{TESTS.parent}", "-o",
               system / "build/tests/probe", *sorted(TESTS.glob("kernel/probe/*.cpp")))
     disk = system.with_name("disk.img")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -213,10 +214,13 @@ class Wine(ProgramTest):
         self.wine(RALRUN, "--remove-stamps")
         self.assert_says(self.wine(PROBE, "recorded", "."), ["0"])
 
-    def test_the_smoke_script_fails_where_nothing_is_enforced(self):
-        self.build("return ()", "--relocatable")
-        shutil.copy(SOURCE_DIR / "tests/ports/smoke/windows.cmd", self.drive)
-        result = self.wine("cmd", "/c", r"C:\windows.cmd", r"C:\ralrun.exe", r"C:\policy.ralx",
-                           status=1)
-        verdicts = {tuple(line.split()[:2]) for line in result.stdout.splitlines()}
-        self.assertEqual(verdicts, {("ok", "allows"), ("FAILED", "refuses")})
+    def test_the_self_test_passes_what_needs_no_container_and_fails_the_rest(self):
+        shutil.copy(CROSS / "bin/ralrun-self-test.exe", self.drive)
+        table = self.wine(RALRUN, "--self-test", status=1, timeout=600).stdout
+        rows = re.findall(r"^(ok|skipped|FAILED) +(\w+) +(.*)", table, re.M)
+        self.assertEqual({verdict for verdict, policy, _ in rows if policy in ("environment", "time")},
+                         {"ok"}, table)
+        passed = [promise for verdict, policy, promise in rows if (verdict, policy) == ("ok", "files")]
+        self.assertEqual(passed, ["an excluded program is refused as the command"], table)
+        self.assertIn("cannot set up an AppContainer", table)
+        self.assertEqual(list(self.drive.rglob("ralrun-self-test-*")), [])
