@@ -6,7 +6,6 @@
 #include "lowering/linux/emit/listing.h"
 #include "lowering/linux/emit/native_listing.h"
 #include "lowering/linux/emit/seccomp_listing.h"
-#include "lowering/linux/emit/vetoes.h"
 #include "lowering/linux/plan/deny_set.h"
 
 namespace ral {
@@ -45,7 +44,7 @@ std::string rawArguments(const std::vector<BwrapOption>& options) {
 
 class LinuxLowering final : public Lowering {
 public:
-  std::optional<std::string> lower(const Projection& projection, const Host& host,
+  std::optional<std::string> lower(const Projection& projection, const Host& /*host*/,
                                    Diagnostics& diagnostics) const override {
     const Policy& policy = projection.policy;
     if (const auto rule = std::ranges::find_if(policy.rules, excludesOneProcess);
@@ -56,7 +55,7 @@ public:
                          "remove it, or exclude `absolute /proc as a whole");
       return std::nullopt;
     }
-    return toWire(LinuxPlan{.vetoed = findVetoedFiles(projection, host)});
+    return toWire(LinuxPlan{});
   }
 
   std::vector<FidelityNote> fidelity(const BoundPolicy& bound) const override {

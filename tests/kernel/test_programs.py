@@ -113,11 +113,13 @@ class Exclusions(ProgramChecks):
         deep = self.program(self.outside / "a/b/echo")
         self.build(run=[SYSTEM, folder(self.outside)], deny_run=["`name echo"])
         late = self.program(self.outside / "echo")
+        script = self.write(self.outside / "script", f"#!{deep}\n", 0o755)
+        harmless = self.write(self.outside / "harmless", f"#!{allowed}\n", 0o755)
         with self.start() as box:
             for _ in self.generations(box):
                 self.assertRuns(box, allowed)
-                box.run("true")
-                for program in ("echo", "/bin/echo", deep, late):
+                box.run(harmless)
+                for program in ("echo", "/bin/echo", deep, late, script):
                     self.assertFails(REFUSED, box.spawn, program)
         self.launch("echo", status=126)
 

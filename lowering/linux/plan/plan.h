@@ -4,7 +4,7 @@
 
 namespace ral {
 
-/// A file with a vetoed name that the build found beneath a runnable folder.
+/// A file with a vetoed name beneath a runnable folder. Only stored artifacts list any.
 struct VetoedFile {
   Anchor anchor = Anchor::Root;
   std::string subpath;

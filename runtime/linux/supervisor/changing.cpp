@@ -1,7 +1,9 @@
 #include "runtime/linux/supervisor/changing.h"
 
+#include "ir/completion/interpreters.h"
 #include "runtime/linux/supervisor/git/git_name.h"
 #include "runtime/linux/supervisor/walk.h"
+#include "runtime/posix/live_file_system.h"
 
 #include <csignal>
 #include <fcntl.h>
@@ -121,6 +123,26 @@ Answer change(const Request& request, const Operands& operands, Walk& walk, Desc
   return copy ? change(request, operands, place, std::move(copy)) : Answer::failing(errno);
 }
 
+/// The kernel starts a script's interpreter with no further call.
+bool needsVetoedInterpreter(const Station& station, const Descriptor& program) {
+  struct stat status{};
+  if (station.supervision.vetoes.empty() || fstat(program.get(), &status) != 0 ||
+      !S_ISREG(status.st_mode))
+    return false;
+  const LiveFileSystem files;
+  Resolver resolver(files);
+  Path script = Path() / station.proc.pathOf(program);
+  for (std::size_t hop = 0; hop <= maxInterpreterHops; ++hop) {
+    const std::optional<Path> named = interpreterOf(script, files);
+    if (!named)
+      break;
+    script = resolver.resolve(*named).real;
+    if (station.names.standingOf(script).noExec)
+      return true;
+  }
+  return false;
+}
+
 } // namespace
 
 Answer answerChange(const Request& request) {
@@ -146,7 +168,9 @@ Answer answerExecute(const Request& request) {
     return Answer::proceeding();
   Standing standing = walk.standing();
   standing |= walk.standingOf(file);
-  return standing.hidden || standing.noExec ? Answer::failing(EACCES) : Answer::proceeding();
+  const bool refused =
+      standing.hidden || standing.noExec || needsVetoedInterpreter(request.station, file);
+  return refused ? Answer::failing(EACCES) : Answer::proceeding();
 }
 
 } // namespace ral
