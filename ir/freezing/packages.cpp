@@ -72,11 +72,12 @@ void Packages::addLinked(const Resolution& folder) {
       continue;
     const Path link = folder.real / entry.name;
     const std::string text = files.linkText(link).value_or("");
-    if (isKnown((text.starts_with('/') ? Path() : folder.real) / text))
+    if (text.find('/') == std::string::npos ||
+        isKnown((text.starts_with('/') ? Path() : folder.real) / text))
       continue;
     Resolution program = resolver_.resolve(link);
     program.links.insert(program.links.begin(), folder.links.begin(), folder.links.end());
-    if (program.status.executable && !written_.doubtfulLink(program))
+    if (program.status.executable && !isShown(program) && !written_.doubtfulLink(program))
       addProgram(program);
   }
 }
@@ -104,14 +105,8 @@ void Packages::addInstallation(const Path& bin, const std::vector<Link>& links) 
 
 void Packages::addProgram(const Resolution& program) {
   const Path folder = program.real.parent();
-  const auto leadsAside = [&](const Link& link) {
-    return !isKnown(link.at) && !link.at.text().starts_with("/etc/") && !link.at.parent().isRoot();
-  };
-  if (isKnown(program.real)) { // Only the links on the way may be new.
-    if (llvm::any_of(program.links, leadsAside))
-      add(program.real, FileKind::File, program.links);
-    return;
-  }
+  if (isKnown(program.real)) // Only the links on the way are new.
+    return add(program.real, FileKind::File, program.links);
   if (const std::optional<Path> modules = nodeModulesOf(program.real))
     return add(*modules, FileKind::Folder, program.links);
   if (isBin(folder))
@@ -138,6 +133,13 @@ bool Packages::isKnown(const Path& real) const {
   bool known = false;
   known_.walk(real, [&](bool here, bool /*itself*/) { known |= here; });
   return known;
+}
+
+bool Packages::isShown(const Resolution& program) const {
+  return isKnown(program.real) && llvm::all_of(program.links, [&](const Link& link) {
+           return link.at.text().starts_with("/etc/") || link.at.parent().isRoot() ||
+                  isKnown(link.at);
+         });
 }
 
 bool Packages::isOnlyPackage(const Path& folder) {

@@ -28,6 +28,7 @@ private:
   void add(const Path& real, FileKind kind, const std::vector<Link>& links);
   bool exists(const Path& real) const;
   bool isKnown(const Path& real) const;
+  bool isShown(const Resolution& program) const;
   bool isOnlyPackage(const Path& folder);
   const std::vector<FolderEntry>& listing(const Path& folder);
 
