@@ -46,6 +46,19 @@ Path widened(Path tree, const std::vector<Path>& files) {
   return tree;
 }
 
+/// Does without `openat2`, which the supervisor must trap, and cannot answer for a warm sandbox's
+/// spawner. A link on the way leads nowhere.
+Descriptor handleOn(const Path& path) {
+  constexpr int flags = O_PATH | O_NOFOLLOW | O_CLOEXEC;
+  Descriptor handle(open("/", flags));
+  for (const std::string_view name : path.components())
+    if (handle)
+      handle = Descriptor(openat(handle.get(), std::string(name).c_str(), flags));
+  if (!handle && errno != ENOENT && errno != ENOTDIR && errno != EACCES)
+    failSystem("open for Landlock", path.text());
+  return handle;
+}
+
 } // namespace
 
 std::vector<Path> writableTrees(const Layout& layout) {
@@ -81,11 +94,14 @@ Descriptor streamGuard(std::span<const int> streams, const std::vector<Path>& wr
   Layout rules;
   rules.handledRights = landlock::readFile | landlock::writeFile | landlock::refer |
                         (abi < 3 ? 0 : landlock::truncate);
-  rules.landlockRules.push_back({Path(), landlock::readFile | landlock::refer});
-  for (const Path& tree : writable)
-    rules.landlockRules.push_back({widened(tree, files), changing});
   Ruleset ruleset(rules, Ruleset::Scope::Shared);
-  ruleset.addRules(rules);
+  const auto allow = [&](const Path& path, std::uint64_t rights) {
+    if (const Descriptor handle = handleOn(path); handle && !ruleset.allow(handle.get(), rights))
+      failSystem("add a Landlock rule for", path.text());
+  };
+  allow(Path(), landlock::readFile | landlock::refer);
+  for (const Path& tree : writable)
+    allow(widened(tree, files), changing);
   for (const int stream : streams)
     // Landlock has no say over a pipe or a socket, and takes no rule for one.
     if (!ruleset.allow(stream, rightsOf(stream)) && errno != EBADFD)
