@@ -156,6 +156,8 @@ Status act(DraftAction action, const std::vector<std::string>& words, const Draf
   }
   if (action == DraftAction::Apply || action == DraftAction::Discard)
     draft->takeOver();
+  else
+    draft->letOthersIn();
   draft->load();
   std::vector<Path> paths;
   paths.reserve(words.size());

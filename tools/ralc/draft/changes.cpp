@@ -23,8 +23,10 @@ bool haveSameContents(const Change& change) {
     return true;
   if (change.host.size != change.draft.size)
     return false;
-  const std::array files{host.open(change.path, O_RDONLY | O_NONBLOCK),
-                         draft.open(change.path, O_RDONLY | O_NONBLOCK)};
+  const std::array files{host.find(change.path, O_RDONLY | O_NONBLOCK),
+                         draft.find(change.path, O_RDONLY | O_NONBLOCK)};
+  if (!files[0] || !files[1]) // `status` may be asked while a command is at work.
+    return false;
   std::array<std::string, 2> blocks;
   for (std::uint64_t at = 0; at < change.draft.size; at += blocks[0].size()) {
     for (std::size_t side = 0; side < 2; ++side) {
@@ -83,7 +85,10 @@ private:
       Context within = context;
       if (entry.draft.isFolder()) {
         const FileState* taken = draft_.taken(entry.path);
-        within.hides |= isOpaque(entry.place->draft.open(entry.path, listing));
+        const Descriptor drafted = entry.place->draft.find(entry.path, listing);
+        if (!drafted)
+          continue;
+        within.hides |= isOpaque(drafted);
         within.isNew |= within.hides || (taken != nullptr && !taken->isFolder());
       } else {
         within.hides = true;

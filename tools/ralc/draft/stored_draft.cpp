@@ -13,6 +13,7 @@
 #include <cstdio>
 #include <mutex>
 #include <sched.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 namespace ral::drafts {
@@ -71,6 +72,10 @@ void StoredDraft::takeOver() const {
   if (!state_.takeOver())
     throw Error("the draft of " + printable(project_.text()) +
                 " is in use; wait for its commands to end");
+}
+
+void StoredDraft::letOthersIn() const {
+  flock(state_.lock().get(), LOCK_UN);
 }
 
 void StoredDraft::load() {

@@ -22,6 +22,8 @@ public:
 
   /// Keeps launches out while this lives. Throws an `Error` if one is running. It comes first.
   void takeOver() const;
+  /// For one who only reads, and should not keep `apply` waiting on a pager.
+  void letOthersIn() const;
   /// Reads the places and the records, and gains the right to read files whatever their modes.
   void load();
 
