@@ -165,8 +165,7 @@ void Draft::prepare(Layout& layout) {
 void Draft::addDescriptors(std::vector<int>& all) const {
   all.push_back(registry_.get());
   all.push_back(state_.lock().get());
-  if (shared_->handle())
-    all.push_back(shared_->handle().get());
+  shared_->addHandles(all);
   for (const Descriptor& tree : trees_)
     all.push_back(tree.get());
   all.push_back(taken_.get());

@@ -175,8 +175,7 @@ std::vector<int> OwnHome::descriptors() const {
     all.push_back(tree.get());
   if (state_)
     all.insert(all.end(), {registry_.get(), state_->lock().get()});
-  if (shared_->handle())
-    all.push_back(shared_->handle().get());
+  shared_->addHandles(all);
   return all;
 }
 

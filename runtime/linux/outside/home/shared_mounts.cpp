@@ -21,6 +21,7 @@ namespace {
 constexpr off_t perProcess = off_t{1} << 32U;
 /// How long a launch that was killed may take to let go of its lock.
 constexpr int dyingMilliseconds = 500;
+constexpr std::size_t mostHeld = 48;
 
 /// Runs `work` in a new process, as if it were called. Namespaces cannot be left once entered.
 void inOtherProcess(const std::function<void()>& work) {
@@ -66,10 +67,15 @@ Descriptor enterFolder(int parent, const std::string& name, mode_t mode = 0700) 
 }
 
 /// In the working folder.
-bool mountOverlay(const Overlay& overlay) {
+bool mountOverlay(const Overlay& overlay, std::vector<Descriptor>& removed) {
   const Descriptor lower = openExactly(AT_FDCWD, overlay.lower);
   if (!lower || identityAt(lower.get()) != overlay.identity)
     return false;
+  // Each mount removes these. A folder's block is freed once it is closed too, which may wait for
+  // the disk, so that is left to a process that nobody waits for.
+  for (const char* folder : {"work/work", "work/work/incompat", "work/work/incompat/volatile"})
+    if (Descriptor held = openAt(AT_FDCWD, folder, O_PATH); held && removed.size() < mostHeld)
+      removed.push_back(std::move(held));
   // The kernel leaves this mark of a volatile mount even if it ends well, and then refuses the
   // next.
   unlink("work/work/incompat/volatile/dirty");
@@ -211,7 +217,7 @@ void SharedMounts::openRoot() {
   mountOnRoot(root_);
 }
 
-Descriptor SharedMounts::mountOf(const Overlay& overlay) const {
+Descriptor SharedMounts::mountOf(const Overlay& overlay) {
   Descriptor folder = openExactly(root_.get(), overlay.folder);
   if (!folder) {
     folder = enterFolder(root_.get(), ".");
@@ -220,11 +226,18 @@ Descriptor SharedMounts::mountOf(const Overlay& overlay) const {
   }
   if (!isMountRoot(openAt(folder.get(), "view", O_PATH | O_NOFOLLOW).get())) {
     check(fchdir(folder.get()), "copy", overlay.lower.text());
-    if (!mountOverlay(overlay))
+    if (!mountOverlay(overlay, removed_))
       return {};
   }
   const std::string shown = overlay.part.empty() ? "view" : "view/" + overlay.part;
   return cloneOf(folder.get(), shown.c_str(), AT_SYMLINK_NOFOLLOW);
+}
+
+void SharedMounts::addHandles(std::vector<int>& all) const {
+  if (namespace_)
+    all.push_back(namespace_.get());
+  for (const Descriptor& folder : removed_)
+    all.push_back(folder.get());
 }
 
 bool SharedMounts::pin(const Path& place) const {

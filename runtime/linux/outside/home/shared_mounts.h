@@ -32,16 +32,17 @@ public:
   // The rest is for `work` to call.
 
   /// A detached mount of the overlay. Empty if these file systems cannot make one.
-  Descriptor mountOf(const Overlay& overlay) const;
+  Descriptor mountOf(const Overlay& overlay);
   /// Makes `place` a mount point in every sandbox that has `pins()`, running ones included, so that
   /// none can rename or remove it. Pin its parents first. False if it is gone, or a link.
   bool pin(const Path& place) const;
   /// A detached mount for a sandbox to keep out of sight.
   Descriptor pins() const;
 
-  const Descriptor& handle() const { return namespace_; }
+  /// Adds what the sandbox's first process is to keep open until it ends.
+  void addHandles(std::vector<int>& all) const;
   /// Keeps only the namespace open.
-  void letGo() { pins_ = Descriptor(), root_ = Descriptor(); }
+  void letGo() { pins_ = Descriptor(), root_ = Descriptor(), removed_.clear(); }
 
 private:
   bool found(const std::function<void()>& work);
@@ -53,6 +54,7 @@ private:
   Descriptor namespace_;
   Descriptor root_; ///< The state folder as it is seen inside, or a tmpfs.
   Descriptor pins_;
+  std::vector<Descriptor> removed_;
 };
 
 /// False if another launch's lock on that byte is in the way.
