@@ -47,6 +47,11 @@ class Conflicts(DraftTest):
         self.host("echo same >a; rm b; mkdir both; echo >both/host; chmod 700 .")
         self.assertEqual(self.changes(), {"both/draft": "added"})
 
+    def test_a_folder_that_the_host_has_removed_stays_away(self):
+        self.inside("echo >src/lib/passing; rm src/lib/passing; mkdir new")
+        self.host("rm -r src")
+        self.assertEqual(self.changes(), {"new": "added"})
+
     def test_an_applied_file_is_taken_anew(self):
         self.inside("echo 1 >a; echo 1 >b")
         self.draft("apply", "a")

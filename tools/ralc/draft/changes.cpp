@@ -99,6 +99,11 @@ private:
         compare(entry, hostInode, context.isNew);
       if (entry.draft.isFolder() || entry.host.isFolder())
         visitEntries(entry, within, depth + 1);
+      // A folder that the draft only passed through does not come back once the host has removed
+      // it.
+      if (entry.draft.isFolder() && entry.adds() && !within.isNew &&
+          found_.all.back().path == entry.path)
+        found_.all.pop_back();
     }
   }
 
