@@ -10,6 +10,7 @@ constexpr SelectorRow rows[] = {
     {"system", "", "/Library/Developer/CommandLineTools", Target::MacOS},
     {"system", "", "/Applications/Xcode.app/Contents/Developer", Target::MacOS},
     {"system", "", "/private/var/db/xcode_select_link", Target::MacOS},
+    {"system", "", "/private/var/select/developer_dir", Target::MacOS},
     {"system", "SystemRoot/System32", "C:/Windows/System32", Target::Windows},
     {"system", "SystemRoot/System32/WindowsPowerShell/v1.0",
      "C:/Windows/System32/WindowsPowerShell/v1.0", Target::Windows},

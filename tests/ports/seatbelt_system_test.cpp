@@ -1,5 +1,6 @@
 #include "ir/base/text.h"
 #include "ir/base/wire.h"
+#include "lowering/binding/own_home.h"
 #include "lowering/macos/check/evaluator.h"
 #include "lowering/macos/plan/environment.h"
 #include "lowering/macos/plan/profile.h"
@@ -178,6 +179,19 @@ TEST_CASE("the_selected_xcode_is_readable_whole") {
   CHECK(!rules.permits(Operation::Read, xcode.parent() / "Other.app"));
   CHECK(rules.permits(Operation::Run, tools / "xcodebuild"));
   CHECK(!allowing("curl").permits(Operation::Run, tools / "xcodebuild"));
+}
+
+TEST_CASE("git_may_look_for_its_settings_in_the_own_home") {
+  Compiled compiled(mac(), {"[fs: [write: [`cwd .]], home: `own]"});
+  const Path state = Path() / "Users/me/.local/state/ralc/homes/p";
+  grantOwnHome(*compiled.bound, state);
+  const Evaluator rules(macos::profileOf(fromWire<macos::Plan>(compiled.plan.value()),
+                                         *compiled.bound, foldOf(Target::MacOS)));
+  CHECK(rules.permits(Operation::Read, state / "home/.gitconfig"));
+  CHECK(rules.permits(Operation::Write, state / "tmp/zsh1"));
+  CHECK(rules.allows({"file-read-metadata", state}));
+  CHECK(!rules.permits(Operation::Read, Path() / "Users/me/.gitconfig"));
+  CHECK(!rules.permits(Operation::Write, state / "about"));
 }
 
 TEST_CASE("macos_environment_has_the_own_home_and_the_gateway") {
