@@ -24,6 +24,7 @@ if(UNIX)
   install(TARGETS ralrun-gateway COMPONENT launcher)
 endif()
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  install(TARGETS ralrun-keeper COMPONENT launcher)
   install(FILES ${packaging}/apparmor/ralrun
           DESTINATION ${CMAKE_INSTALL_DATADIR}/ralc/apparmor COMPONENT launcher)
 endif()

@@ -14,6 +14,7 @@ elseif(APPLE)
 else()
   add_subdirectory(linux)
   add_subdirectory(library)
+  add_subdirectory(keeper)
 endif()
 
 if(UNIX)

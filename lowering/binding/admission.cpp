@@ -54,6 +54,7 @@ std::vector<Path> ownFiles(const std::string& artifact, const LaunchSite& site) 
     files.push_back(*site.launcher);
     addIfPresent(site.launcher->parent() / (windows ? "ralc.exe" : "ralc"));
     addIfPresent(site.launcher->parent() / gatewayProgram);
+    addIfPresent(site.launcher->parent() / keeperProgram);
   }
   if (const std::optional<Path> name = asWritten(site.startedAs, site);
       name && name != site.launcher)
@@ -61,17 +62,24 @@ std::vector<Path> ownFiles(const std::string& artifact, const LaunchSite& site) 
   return files;
 }
 
+std::string artifactName(const LaunchOptions& options) {
+  return options.artifact.empty() ? "the artifact" : printable(options.artifact);
+}
+
 } // namespace
+
+Artifact decodeArtifact(std::string_view bytes, const LaunchOptions& options) {
+  try {
+    return decodeArtifact(bytes);
+  } catch (const Error& error) {
+    throw Error("cannot use " + artifactName(options) + ": " + error.what());
+  }
+}
 
 Artifact openArtifact(std::string_view bytes, const LaunchOptions& options, const Path& directory,
                       const FileSystem& files, Fold fold) {
-  const std::string name = options.artifactFd ? "the artifact" : printable(options.artifact);
-  Artifact artifact;
-  try {
-    artifact = decodeArtifact(bytes);
-  } catch (const Error& error) {
-    throw Error("cannot use " + name + ": " + error.what());
-  }
+  const std::string name = artifactName(options);
+  Artifact artifact = decodeArtifact(bytes, options);
 
   const Policy& policy = artifact.projection.policy;
   if (policy.target != files.target())
@@ -107,8 +115,7 @@ BoundPolicy bindPolicy(Projection projection, const LaunchOptions& options,
                        const LaunchSite& site) {
   protectCgroups(projection);
   hideState(projection, site.files, namedState(options, site));
-  return {std::move(projection), site.files, site.fold,
-          ownFiles(options.artifactFd ? "" : options.artifact, site)};
+  return {std::move(projection), site.files, site.fold, ownFiles(options.artifact, site)};
 }
 
 Resolution startingFolder(const BoundPolicy& bound, const LaunchOptions& options,
@@ -121,14 +128,19 @@ Resolution startingFolder(const BoundPolicy& bound, const LaunchOptions& options
 }
 
 std::vector<std::string> commandOf(const BoundPolicy& bound, const LaunchOptions& options) {
+  return commandOf(bound, options, bound.resolver());
+}
+
+std::vector<std::string> commandOf(const BoundPolicy& bound, const LaunchOptions& options,
+                                   Resolver& resolver) {
   std::vector<std::string> command = options.command;
   if (!options.commandIsLine)
     return command;
   if (bound.policy().target == Target::Windows)
     throw Error("-c works only on Linux and macOS");
-  const std::optional<Path> users = pathVariable(bound.resolver().files(), "SHELL");
+  const std::optional<Path> users = pathVariable(resolver.files(), "SHELL");
   const Path shell = users && mayBeSh(users->name()) ? *users : Path() / "bin/bash";
-  if (const Resolution found = bound.resolver().resolve(shell);
+  if (const Resolution found = resolver.resolve(shell);
       found.status.executable && bound.judge().permits(Operation::Run, found.real))
     command.front() = shell.text();
   return command;

@@ -12,6 +12,8 @@ namespace ral {
 
 /// The file name of the gateway, which is installed beside the launcher.
 inline constexpr std::string_view gatewayProgram = "ralrun-gateway";
+/// Likewise the keeper of named sandboxes.
+inline constexpr std::string_view keeperProgram = "ralrun-keeper";
 
 /// What a launcher knows of its machine before it reads an artifact.
 struct LaunchSite {
@@ -31,13 +33,16 @@ struct Admission {
   std::vector<std::string> command;
 };
 
+/// Decodes the artifact that `options` name, and no more.
+Artifact decodeArtifact(std::string_view bytes, const LaunchOptions& options);
+
 /// Decodes an artifact, refuses one for another target or one that forbids `options`, and
 /// relocates it to `options.cwd` if it is relocatable.
 Artifact openArtifact(std::string_view bytes, const LaunchOptions& options, const Path& directory,
                       const FileSystem& files, Fold fold = nullptr);
 
 /// Binds the policy, and protects the files that decide the rules of the next launch: the artifact,
-/// the launcher, and the compiler and the gateway beside it. `site.files` must outlive the result.
+/// the launcher, and the compiler and the helpers beside it. `site.files` must outlive the result.
 BoundPolicy bindPolicy(Projection projection, const LaunchOptions& options, const LaunchSite& site);
 
 /// Where the command starts. Throws an `Error` if that is excluded, or `--chdir` names no folder.
@@ -47,6 +52,9 @@ Resolution startingFolder(const BoundPolicy& bound, const LaunchOptions& options
 /// The command and its arguments. The line of a `-c` is written for bash or for the user's zsh, so
 /// that shell runs it where the policy permits.
 std::vector<std::string> commandOf(const BoundPolicy& bound, const LaunchOptions& options);
+/// The same, with the `SHELL` of `resolver`'s environment.
+std::vector<std::string> commandOf(const BoundPolicy& bound, const LaunchOptions& options,
+                                   Resolver& resolver);
 
 /// All four steps. Throws an `Error` for a refusal, and for the options that only Linux can honour.
 Admission admitLaunch(const LaunchOptions& options, std::string_view artifactBytes,

@@ -19,6 +19,9 @@ struct LaunchOptions {
   std::optional<std::string> chdir;
   std::optional<std::string> state;
   std::optional<std::string> report;
+  std::optional<std::string> name;
+  std::optional<std::string> stop; ///< `--stop NAME`, which like `--list` needs no artifact.
+  bool list = false;
   bool detach = false;
   bool masksOnly = false;
   bool draft = false;

@@ -16,6 +16,9 @@ _arguments \
   '*--keep-fd[pass a descriptor to the command]:descriptor:_file_descriptors' \
   '-c[run a shell command line]:command line:' \
   '--masks-only[leave reads of excluded files to the masks]' \
+  '--name[run in the sandbox of that name]:name:' \
+  '--list[show the named sandboxes]' \
+  '--stop[end the sandbox of that name]:name:' \
   '--detach[leave the command running]' \
   '--report[list what the policy refused]:file:_files' \
   '(- :)'{--doctor,--help,--version} \

@@ -58,13 +58,15 @@ LauncherProcess::LauncherProcess(const OpenedPolicy& policy,
       "--serve",
       "3",
       "4",
-      options.artifact,
+      options.artifact, // Only to be protected.
       "--artifact-fd",
       "5",
       "--engine",
       std::string(engineNames[static_cast<std::size_t>(options.engine)])};
   if (options.cwd)
     arguments.insert(arguments.end(), {"--cwd", *options.cwd});
+  if (options.state)
+    arguments.insert(arguments.end(), {"--state", *options.state});
   arguments.insert(arguments.end(), extraArguments.begin(), extraArguments.end());
 
   {

@@ -18,6 +18,18 @@ bool stillHold(const Observations& observations) {
   });
 }
 
+bool stillHold(const Variables& variables, const FileSystem& files) {
+  return std::ranges::all_of(
+      variables, [&](const auto& seen) { return files.variable(seen.first) == seen.second; });
+}
+
+std::optional<std::string> ObservedFiles::variable(const std::string& name) const {
+  std::optional<std::string> value = FilesWithEnvironment::variable(name);
+  if (observations_)
+    variables_.emplace(name, value);
+  return value;
+}
+
 FileStatus ObservedFiles::status(const Path& path) const {
   // Noted first, so that a change in between counts as a change.
   if (observations_ && !observations_->contains(path))

@@ -25,19 +25,27 @@ Binding::Binding(const OpenedPolicy& policy)
   files.recordInto(nullptr);
 }
 
-OpenedPolicy::OpenedPolicy(LaunchOptions options, Path launcher)
-    : options_(std::move(options)), launcher_(std::move(launcher)) {
-  options_.artifact = absolute(options_.artifact);
-  if (options_.cwd)
-    options_.cwd = absolute(*options_.cwd);
+std::shared_ptr<OpenedPolicy> OpenedPolicy::open(LaunchOptions options, Path launcher) {
+  options.artifact = absolute(options.artifact);
+  if (options.cwd)
+    options.cwd = absolute(*options.cwd);
+  std::vector<std::string> variables;
   for (char** entry = environ; entry && *entry; ++entry)
-    variables_.emplace_back(*entry);
-  environment_ = pointersTo(variables_);
+    variables.emplace_back(*entry);
+  std::string bytes = readPath(options.artifact);
+  return std::make_shared<OpenedPolicy>(std::move(options), std::move(launcher), std::move(bytes),
+                                        std::move(variables));
+}
 
-  const Descriptor file(
-      check(open(options_.artifact.c_str(), O_RDONLY | O_CLOEXEC), "open", options_.artifact));
-  bytes_ = readAll(file.get(), options_.artifact);
-  Artifact artifact = openArtifact(bytes_, options_, Path(), FilesWithEnvironment(environment()));
+OpenedPolicy::OpenedPolicy(LaunchOptions options, Path launcher, std::string bytes,
+                           std::vector<std::string> variables)
+    : options_(std::move(options)), launcher_(std::move(launcher)),
+      variables_(std::move(variables)), environment_(pointersTo(variables_)),
+      bytes_(std::move(bytes)) {
+  ObservedFiles files(environment());
+  Observations unused;
+  Artifact artifact = openArtifact(bytes_, options_, Path(), recording(files, unused));
+  relocatedBy_ = files.variables();
   projection_ = std::move(artifact.projection);
   plan_ = fromWire<LinuxPlan>(artifact.plan);
   binding_ = std::make_shared<const Binding>(*this);

@@ -26,7 +26,11 @@ struct Binding {
 /// An artifact as the library holds it, with the caller's environment as it was at that time.
 class OpenedPolicy {
 public:
-  OpenedPolicy(LaunchOptions options, Path launcher);
+  /// Reads the artifact, and takes this process's environment.
+  static std::shared_ptr<OpenedPolicy> open(LaunchOptions options, Path launcher);
+  /// The paths among `options` are absolute.
+  OpenedPolicy(LaunchOptions options, Path launcher, std::string bytes,
+               std::vector<std::string> variables);
 
   /// As it was last bound.
   std::shared_ptr<const Binding> latest() const;
@@ -39,6 +43,7 @@ public:
   const Projection& projection() const { return projection_; }
   const LinuxPlan& plan() const { return plan_; }
   char* const* environment() const { return environment_.data(); }
+  const Variables& relocatedBy() const { return relocatedBy_; }
 
 private:
   LaunchOptions options_;
@@ -46,6 +51,7 @@ private:
   std::vector<std::string> variables_;
   std::vector<char*> environment_;
   std::string bytes_;
+  Variables relocatedBy_;
   Projection projection_;
   LinuxPlan plan_;
 

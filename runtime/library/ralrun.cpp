@@ -84,8 +84,7 @@ ralrun_policy* ralrun_open(const char* artifact, const ralrun_options* options,
                          .artifact = artifact ? artifact : ""};
     if (given.cwd)
       launch.cwd = given.cwd;
-    return new ralrun_policy{
-        std::make_shared<OpenedPolicy>(std::move(launch), findLauncher(given.launcher))};
+    return new ralrun_policy{OpenedPolicy::open(std::move(launch), findLauncher(given.launcher))};
   });
 }
 

@@ -2,10 +2,11 @@
 
 namespace ral {
 
-Survey::Survey(const OpenedPolicy& policy) : binding_(policy) {
+Survey::Survey(std::shared_ptr<const OpenedPolicy> policy)
+    : policy_(std::move(policy)), binding_(*policy_) {
   Observations sites;
   binding_.files.recordInto(&sites);
-  SiteTree tree(binding_.bound, policy.plan(), {});
+  SiteTree tree(binding_.bound, policy_->plan(), {});
   binding_.files.recordInto(nullptr);
 
   // The floor is no rule of the policy, and stays as it was, just as in a long cold launch.

@@ -12,10 +12,12 @@ namespace ral {
 class Survey {
 public:
   /// Throws an `Error` where a cold launch would, as for a redirected allowance.
-  explicit Survey(const OpenedPolicy& policy);
+  explicit Survey(std::shared_ptr<const OpenedPolicy> policy);
 
+  const std::shared_ptr<const OpenedPolicy>& policy() const { return policy_; }
   const BoundPolicy& bound() const { return binding_.bound; }
-  bool stillHolds() const { return stillHold(binding_.observations); }
+  const Observations& observations() const { return binding_.observations; }
+  const Variables& variables() const { return binding_.files.variables(); }
 
   /// The first path that has changed since `earlier` in a way that a running sandbox cannot follow.
   /// `mountsLate` is whether it can show a write allowance that has come into being, and
@@ -34,6 +36,7 @@ private:
 
   void note(const Site& site, const Path& path, unsigned inherited);
 
+  std::shared_ptr<const OpenedPolicy> policy_;
   Binding binding_;
   std::map<Path, Fact> facts_;
 };

@@ -3,6 +3,7 @@
 #include "ir/base/text.h"
 #include "lowering/binding/command.h"
 #include "lowering/linux/plan/surroundings.h"
+#include "runtime/linux/messages/spawn_order.h"
 #include "runtime/linux/outside/environment.h"
 
 #include <cerrno>
@@ -52,56 +53,59 @@ Command admit(const ralrun_command& request, const BoundPolicy& bound) {
 }
 
 WarmSandbox::WarmSandbox(std::shared_ptr<const OpenedPolicy> policy, const Command* only)
-    : policy_(std::move(policy)), survey_(std::make_shared<const Survey>(*policy_)),
-      launcher_(*policy_, argumentsFor(only)) {}
+    : survey_(std::make_shared<const Survey>(std::move(policy))),
+      launcher_(*survey_->policy(), argumentsFor(only)) {}
 
-std::shared_ptr<const Survey> WarmSandbox::bringUpToDate() {
-  std::unique_lock lock(mutex_);
-  std::shared_ptr<const Survey> survey = survey_;
-  lock.unlock();
-  if (survey->stillHolds())
-    return survey;
+bool WarmSandbox::suits(const FileSystem& files) {
+  const std::lock_guard lock(mutex_);
+  return stillHold(survey_->variables(), files) &&
+         stillHold(survey_->policy()->relocatedBy(), files);
+}
 
-  lock.lock();
-  survey = std::make_shared<const Survey>(*policy_);
+std::shared_ptr<const Survey>
+WarmSandbox::bringUpToDate(std::shared_ptr<const OpenedPolicy> reopened) {
+  const std::lock_guard lock(mutex_);
+  if (!reopened && watch_.stillHold(survey_->observations()))
+    return survey_;
+
+  watch_.forget();
+  const auto survey =
+      std::make_shared<const Survey>(reopened ? std::move(reopened) : survey_->policy());
   // The sandbox masks again by itself, but this command must not start before it has.
   const auto [engine, followed] = launcher_.recheck();
   if (const std::optional<Path> changed =
           survey->outdates(*survey_, engine == Engine::Native, {followed.begin(), followed.end()}))
-    throw Error(printable(changed->text()) +
-                " has changed since this sandbox was set up\n  close it and open another");
+    throw Outdated(printable(changed->text()));
   return survey_ = survey;
 }
 
 Channel WarmSandbox::spawn(const ralrun_command& request) {
   const std::shared_ptr<const Survey> survey = bringUpToDate();
-  const Command command = admit(request, survey->bound());
+  const SpawnOrder order{admit(request, survey->bound()), {0, 1, 2}};
 
-  int descriptors[] = {-1, STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
+  int descriptors[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
   if (request.streams)
-    std::copy_n(request.streams, 3, descriptors + 1);
-  for (const int stream : std::span(descriptors).subspan(1)) {
+    std::copy_n(request.streams, 3, descriptors);
+  for (const int stream : descriptors) {
     const unsigned mode = stream < 0 ? 0 : identityAt(stream).mode;
     if (S_ISDIR(mode) || (mode == 0 && fcntl(stream, F_GETFD) < 0))
       throw Error("descriptor " + std::to_string(stream) + " cannot be a stream: it is " +
                   (mode == 0 ? "not open" : "a folder, which would lead out of the sandbox"));
   }
 
-  auto [mine, theirs] = Channel::pair();
-  descriptors[0] = theirs.fd();
-  if (const std::lock_guard lock(mutex_); !launcher_.spawns().send(Message{}, descriptors)) {
-    if (errno == EPIPE || errno == ECONNRESET)
-      launcher_.fail();
-    failSystem("hand the command to the sandbox");
-  }
-  theirs.close();
-  mine.send(command);
+  std::unique_lock lock(mutex_);
+  Channel mine = askSpawner(spawns(), SpawnerRequest::Spawn);
+  if (!mine && (errno == EPIPE || errno == ECONNRESET))
+    launcher_.fail();
+  check(mine.fd(), "hand the command to the sandbox");
+  lock.unlock();
+  sendOrder(mine, order, descriptors);
   const std::optional<Message> outcome = mine.receive<Message>();
   if (!outcome)
     throw Error("the sandbox has ended, or has too many commands running");
   if (outcome->kind == Message::Kind::Failed)
     throw outcome->asError();
-  return std::move(mine);
+  return mine;
 }
 
 } // namespace ral

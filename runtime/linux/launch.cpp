@@ -3,6 +3,7 @@
 #include "ir/base/text.h"
 #include "lowering/binding/admission.h"
 #include "runtime/linux/inside/execution.h"
+#include "runtime/linux/named/client.h"
 #include "runtime/linux/outside/detach.h"
 #include "runtime/linux/outside/session.h"
 #include "runtime/linux/system/calls.h"
@@ -32,6 +33,16 @@ bool secureStreams() {
   return folder;
 }
 
+std::string artifactBytes(const LaunchOptions& options) {
+  const Descriptor file(
+      options.artifactFd
+          ? *options.artifactFd
+          : check(open(options.artifact.c_str(), O_RDONLY | O_CLOEXEC), "open", options.artifact));
+  if (options.artifactFd)
+    lseek(file.get(), 0, SEEK_SET);
+  return readAll(file.get(), options.artifact);
+}
+
 /// A draft keeps the very bytes.
 struct ReadArtifact : Artifact {
   std::string bytes;
@@ -39,13 +50,7 @@ struct ReadArtifact : Artifact {
 
 ReadArtifact readArtifact(const LaunchOptions& options) {
   const bool streamIsFolder = secureStreams();
-  const Descriptor file(
-      options.artifactFd
-          ? *options.artifactFd
-          : check(open(options.artifact.c_str(), O_RDONLY | O_CLOEXEC), "open", options.artifact));
-  if (options.artifactFd)
-    lseek(file.get(), 0, SEEK_SET);
-  std::string bytes = readAll(file.get(), options.artifact);
+  std::string bytes = artifactBytes(options);
   Artifact artifact =
       openArtifact(bytes, options, options.cwd ? workingDirectory() : Path(), LiveFileSystem());
   if (const Arch arch = artifact.projection.policy.arch; arch != liveArch())
@@ -220,6 +225,14 @@ private:
 } // namespace
 
 void launch(const LaunchOptions& options) {
+  if (options.list)
+    becomeKeeper({"--list"});
+  if (options.stop)
+    becomeKeeper({"--stop", *options.stop, options.cwd.value_or(".")});
+  if (options.name) {
+    const bool streamIsFolder = secureStreams();
+    launchNamed(options, artifactBytes(options), streamIsFolder);
+  }
   ReadArtifact artifact = readArtifact(options);
   const std::vector<int> passed = artifact.projection.policy.confines() || options.detach
                                       ? passedDescriptors(options.keptFds, options.command)

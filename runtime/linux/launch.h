@@ -4,7 +4,8 @@
 
 namespace ral {
 
-/// Runs one command, and exits with its status or dies by its signal.
+/// Runs one command, and exits with its status or dies by its signal. Also answers `--list` and
+/// `--stop`.
 [[noreturn]] void launch(const LaunchOptions& options);
 
 /// Keeps a warm sandbox for the library until it closes `spawnRequests`. A command among `options`

@@ -15,6 +15,7 @@ constexpr std::string_view help =
 
 Usage: ralrun [OPTIONS] ARTIFACT -- COMMAND [ARGUMENT...]
        ralrun [OPTIONS] ARTIFACT -c STRING
+       ralrun --list | --stop NAME [--cwd DIR]
 
 Options:
   -c STRING         run a shell command line
@@ -25,6 +26,9 @@ Options:
   --keep-fd N       pass descriptor N to the command; repeatable
   --state DIR       keep the sandbox's own home in DIR
   --draft           hold back what the command writes, until `ralc draft apply`
+  --name NAME       run in the sandbox of that name, which the first use starts and later ones share
+  --list            show the named sandboxes
+  --stop NAME       end this project's sandbox of that name
   --detach          leave the command running, and print the process to signal
   --report FILE     list what the policy refused, as JSON; `-` is a summary on standard error
   --doctor          say what this machine can enforce
@@ -53,6 +57,35 @@ void setCommandLine(LaunchOptions& options, std::string line) {
   options.commandIsLine = true;
 }
 
+void checkSandboxName(const std::string& name) {
+  constexpr std::string_view allowed =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
+  if (name.empty() || name.size() > 128 || name.front() == '-' ||
+      name.find_first_not_of(allowed) != std::string::npos)
+    misuse("'" + printable(name) +
+           "' cannot name a sandbox: use up to 128 ASCII letters, digits, "
+           "'.', '_' and '-', with no '-' first");
+}
+
+/// `given` are the names of the options. One that is not known to hold with these is refused.
+void checkNamedSandboxes(const LaunchOptions& options, const std::vector<std::string>& given) {
+  const std::string own = options.name ? "--name" : (options.stop ? "--stop" : "--list");
+#ifndef __linux__
+  throw Error(own + " works only on Linux");
+#endif
+  std::vector<std::string_view> allowed{own};
+  if (options.name || options.stop) {
+    checkSandboxName(options.name ? *options.name : *options.stop);
+    allowed.emplace_back("--cwd");
+  }
+  if (options.name)
+    allowed.insert(allowed.end(),
+                   {"-c", "--engine", "--chdir", "--state", "--keep-fd", "--artifact-fd"});
+  for (const std::string& option : given)
+    if (std::ranges::count(allowed, option) == 0)
+      misuse(option + " cannot be combined with " + own);
+}
+
 void setOption(LaunchOptions& options, const std::string& name,
                const std::function<std::string()>& value) {
   if (name == "--help" || name == "-h")
@@ -79,6 +112,12 @@ void setOption(LaunchOptions& options, const std::string& name,
     options.keptFds.push_back(descriptorNumbered(value()));
   else if (name == "--draft")
     options.draft = true;
+  else if (name == "--name")
+    options.name = value();
+  else if (name == "--stop")
+    options.stop = value();
+  else if (name == "--list")
+    options.list = true;
   else if (name == "--detach")
     options.detach = true;
   else
@@ -96,6 +135,7 @@ Engine engineNamed(const std::string& name) {
 
 LaunchOptions parseLaunchOptions(const std::vector<std::string>& arguments, bool needsCommand) {
   LaunchOptions options;
+  std::vector<std::string> given;
   auto next = arguments.begin();
   while (next != arguments.end() && *next != "--" && !options.notice) {
     const std::string& word = *next++;
@@ -106,7 +146,7 @@ LaunchOptions parseLaunchOptions(const std::vector<std::string>& arguments, bool
       continue;
     }
     const std::size_t equals = word.find('=');
-    const std::string name = word.substr(0, equals);
+    const std::string& name = given.emplace_back(word.substr(0, equals));
     setOption(options, name, [&] {
       if (equals != std::string::npos)
         return word.substr(equals + 1);
@@ -121,6 +161,13 @@ LaunchOptions parseLaunchOptions(const std::vector<std::string>& arguments, bool
   if (options.draft)
     throw Error("--draft works only on Linux");
 #endif
+  if (options.name || options.stop || options.list)
+    checkNamedSandboxes(options, given);
+  if (options.stop || options.list) {
+    if (!options.artifact.empty() || next != arguments.end())
+      misuse("--list and --stop take no artifact or command");
+    return options;
+  }
   if (options.state == "")
     misuse("--state needs a folder");
   if (options.artifact.empty() && !options.artifactFd)

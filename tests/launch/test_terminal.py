@@ -31,6 +31,8 @@ class TerminalTest(SandboxTest):
 
 
 class OnPseudoTerminal:
+    without_streams = " </dev/null >/dev/null 2>&1"
+
     def open_terminal(self, *command):
         self.terminal, device = os.openpty()
         self.addCleanup(os.close, self.terminal)
@@ -132,7 +134,7 @@ class OnPseudoTerminal:
             "os.write(terminal, b'ready')\n"
             "key = os.read(terminal, 1)\n"
             "termios.tcsetattr(terminal, termios.TCSANOW, cooked)\n"
-            "os.write(terminal, b'key %d.' % key[0])\n") + " </dev/null >/dev/null 2>&1")
+            "os.write(terminal, b'key %d.' % key[0])\n") + self.without_streams)
         self.expect("ready")
         self.type(CTRL_C)
         self.expect(r"key 3\.")
@@ -281,3 +283,40 @@ class UnderTmux(InTmux, TerminalTest):
 @on_each(users=OWN_USER)
 class SupervisedUnderTmux(InTmux, TerminalTest):
     hidden = [".env"]
+
+
+class InNamedSandbox:
+    def setUp(self):
+        super().setUp()
+        self.addCleanup(self.execute, self.launcher, "--stop", "dev", status=None)
+
+    def launch_line(self, *command, options=()):
+        return super().launch_line(*command, options=[*options, "--name", "dev"])
+
+
+@on_each(engines=["native", "landlock"], users=OWN_USER)
+class NamedPseudoTerminal(InNamedSandbox, OnPseudoTerminal, TerminalTest):
+    hidden = [".env"]
+    without_streams = " </dev/null >/dev/null"  # With none at all, it gets no terminal.
+
+    def test_the_terminal_has_a_name_that_works(self):
+        if self.engine == "landlock":
+            self.skipTest("its ruleset is older than the command's terminal")
+        super().test_the_terminal_has_a_name_that_works()
+
+    def test_what_a_command_leaves_behind_can_write_but_gets_no_keys(self):
+        self.write("leave", "exec 3<&0; (until test -e go; do sleep 0.05; done; echo still here; "
+                            "exec cat <&3 >taken) &")
+        self.open_terminal("sh", "-c", '$RUN sh leave; echo ended; until test -e taken; do '
+                                       'sleep 0.05; done; read line; echo "got $line"')
+        self.expect("ended")
+        self.write("go")
+        self.expect("still here\r\n")
+        self.type("password\n")
+        self.expect("got password")
+        self.assertEqual((self.project / "taken").read_text(), "")
+
+
+@on_each(engines=["native"], users=OWN_USER)
+class NamedUnderTmux(InNamedSandbox, InTmux, TerminalTest):
+    pass

@@ -20,13 +20,14 @@ class AppArmor(ProgramTest):
         self.execute(parser, "--skip-kernel-load", "--skip-cache", "--kernel-features",
                      "/etc/apparmor.d/abi/3.0", self.write("profile", text))
 
-    def test_every_program_that_it_starts_loses_namespaces_and_capabilities(self):
+    def test_every_other_program_that_it_starts_loses_namespaces_and_capabilities(self):
         profiles = dict(re.findall(r"^profile (\w+)(.*?)^}", PROFILE, re.M | re.S))
         self.assertNotIn("unconfined", "".join(profiles.values()))
         runs = {name: re.findall(r"^ +(/.*x\b.*),", body, re.M) for name, body in profiles.items()}
         self.assertEqual(runs, {
             "ralrun": ["/** pix -> &ralrun//&ralrun_command",
-                       "/usr/{,local/}bin/ralrun-gateway pix -> &ralrun//&ralrun_gateway"],
+                       "/usr/{,local/}bin/ralrun-gateway pix -> &ralrun//&ralrun_gateway",
+                       "/usr/{,local/}bin/ralrun{,-keeper} ix"],
             "ralrun_gateway": [],
             "ralrun_command": ["/** pix -> &ralrun_command"]})
         self.assertIn("deny userns,", profiles["ralrun_gateway"])

@@ -66,7 +66,8 @@ def shared_copy(program):
     atexit.register(shutil.rmtree, folder)
     folder.chmod(0o755)
     if program == RALRUN:
-        shutil.copy(RALRUN.with_name("ralrun-gateway"), folder)
+        for helper in RALRUN.parent.glob("ralrun-*"):
+            shutil.copy(helper, folder)
     return Path(shutil.copy(program, folder))
 
 

@@ -103,6 +103,7 @@ void declare(OptionParser& parser, RunOptions& options) {
               "Leave reads of excluded files to the masks, where nothing else edits them");
   parser.value("--state", "DIR", options.state, "Keep the sandbox's own home here");
   parser.flag("--draft", options.draft, "Hold back what the command writes, until draft apply");
+  parser.value("--name", "NAME", options.name, "Run in the sandbox of that name, which lasts");
   parser.flag("--detach", options.detach, "Let the command outlive the launcher");
   parser.value("--report", "FILE|-", options.report, "List what the policy refused");
   parser.value("-c", "STRING", options.commandLine, "Run a shell command line, in place of CMD");

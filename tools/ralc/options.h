@@ -44,7 +44,7 @@ struct BuildOptions {
 
 struct RunOptions {
   PolicyOptions policy;
-  std::optional<std::string> engine, chdir, report, state;
+  std::optional<std::string> engine, chdir, report, state, name;
   bool detach = false;
   bool draft = false;
   std::vector<std::string> keptFds;

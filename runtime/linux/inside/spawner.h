@@ -5,12 +5,12 @@
 
 namespace ral {
 
-/// Serves a warm sandbox until `requests` closes. It is confined already, so a command costs one
-/// `vfork`, and all commands share one Landlock domain.
+/// Serves a warm sandbox's `SpawnerRequest`s until `requests` closes. It is confined already, so a
+/// command costs one `vfork`, and all commands share one Landlock domain.
 ///
-/// A request is a `Command` with four descriptors: a channel of its own and the three streams. That
-/// channel carries `Started` or `Failed` and then `Exited` outwards, and `GroupSignal` inwards.
-/// Closing it kills the command.
-void serveSpawns(const Channel& requests, const Job& job);
+/// A command's channel carries `Started` or `Failed` and at last `Exited` outwards, and signals and
+/// `TakeTerminal` inwards. Closing it kills the command. Where the sandbox can make a terminal of
+/// its own, that takes the place of the order's, and its master comes with `Started`.
+void serveSpawns(Channel requests, const Job& job);
 
 } // namespace ral

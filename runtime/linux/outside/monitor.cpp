@@ -174,23 +174,7 @@ void Monitor::stopWithCommand(int number) {
   // What the terminal told the command's group, it would have told the launcher's.
   const bool withGroup = isForTerminal(number) || (number == SIGTSTP && terminal_.isLent());
   terminal_.reclaim();
-
-  // Should something inside resume or kill the command, that news wakes this process.
-  const int channel = running_.channel.fd();
-  fcntl(channel, F_SETOWN, getpid());
-  fcntl(channel, F_SETSIG, SIGCONT);
-  fcntl(channel, F_SETFL, O_ASYNC);
-  if (pollfd news{channel, POLLIN, 0}; poll(&news, 1, 0) == 0) {
-    const sighandler_t disposition = signal(number, SIG_DFL);
-    kill(withGroup ? 0 : getpid(), number);
-    maskSignals(~setOf(number));
-    maskSignals(allSignals);
-    signal(number, disposition);
-    // The kernel does not stop an orphaned group, so the command must not stay stopped either.
-    stopping_ = true;
-    kill(getpid(), SIGCONT);
-  }
-  fcntl(channel, F_SETFL, 0);
+  stopping_ |= stopLike(number, withGroup, running_.channel.fd());
 }
 
 } // namespace ral

@@ -1,6 +1,8 @@
 #include "runtime/linux/system/signals.h"
 
 #include <csignal>
+#include <fcntl.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
@@ -44,6 +46,26 @@ std::optional<Signal> SignalQueue::next() const {
     return std::nullopt;
   return Signal{static_cast<int>(info.ssi_signo), static_cast<int>(info.ssi_pid),
                 info.ssi_code > 0};
+}
+
+bool stopLike(int number, bool withGroup, int channel) {
+  // Should something inside resume or kill the command, that news wakes this process.
+  fcntl(channel, F_SETOWN, getpid());
+  fcntl(channel, F_SETSIG, SIGCONT);
+  fcntl(channel, F_SETFL, O_ASYNC);
+  pollfd news{channel, POLLIN, 0};
+  const bool stops = poll(&news, 1, 0) == 0;
+  if (stops) {
+    const sighandler_t disposition = signal(number, SIG_DFL);
+    kill(withGroup ? 0 : getpid(), number);
+    maskSignals(~setOf(number));
+    maskSignals(allSignals);
+    signal(number, disposition);
+    // The kernel does not stop an orphaned group, so the command must not stay stopped either.
+    kill(getpid(), SIGCONT);
+  }
+  fcntl(channel, F_SETFL, 0);
+  return stops;
 }
 
 void exitLike(int waitStatus, bool withGroup) {

@@ -47,6 +47,10 @@ private:
   Descriptor queue_;
 };
 
+/// Stops this process, or its whole group, as signal `number` has stopped the command, unless or
+/// until there is news on `channel`. If it returns true, a `SIGCONT` is pending.
+bool stopLike(int number, bool withGroup, int channel);
+
 /// Ends this process the way that `waitStatus` says another ended. `withGroup` sends a fatal signal
 /// to the whole process group.
 [[noreturn]] void exitLike(int waitStatus, bool withGroup = false);

@@ -16,6 +16,8 @@ std::vector<std::string> launchOptions(const RunOptions& options) {
     arguments.push_back("--chdir=" + *options.chdir);
   if (options.state)
     arguments.push_back("--state=" + *options.state);
+  if (options.name)
+    arguments.push_back("--name=" + *options.name);
   if (options.report)
     arguments.push_back("--report=" + *options.report);
   for (const std::string& fd : options.keptFds)

@@ -1,0 +1,1 @@
+ral_component(ral_keeper runtime/keeper PUBLIC ral_embedding)

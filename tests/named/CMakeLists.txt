@@ -1,0 +1,3 @@
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  ral_python_tests(named)
+endif()
