@@ -57,6 +57,13 @@ conda_prefix() {
   echo "$prefix"
 }
 
+# Prints the folder of clang-tidy. This version skips the system's headers, so it is three times as
+# fast as Debian's.
+tidy_folder() {
+  local prefix
+  prefix=$(conda_prefix clang-tidy-22 'clang-tools=22.1' clang-22) && echo "$prefix/bin"
+}
+
 # npm_prefix NAME SPEC...: the same, for programs from npm.
 npm_prefix() {
   local prefix

@@ -118,7 +118,7 @@ std::string NetField::spellEntry(Endpoint endpoint, bool excluded) {
     endpoint.port.reset();
   if (endpoint.kind == Kind::Public)
     return "`public";
-  const std::string text = endpoint.text();
+  std::string text = endpoint.text();
   if (endpoint.kind == Kind::Publish)
     return text;
   const bool bare = !text.starts_with('[') && text != "let" && text != "return";

@@ -146,8 +146,10 @@ void Follower::begin() {
   if (begun_ || layout_.mounts.empty())
     return;
   const SandboxHandles sandbox = borrowHandles();
-  if (!sandbox.root)
+  if (!sandbox.root) {
+    schedule(pollingInterval);
     return;
+  }
   spares_ = sandbox.spares ? sparePrograms : 0;
   listNames();
   for (auto& [path, name] : names_) {
