@@ -19,6 +19,7 @@ _arguments \
   '--name[run in the sandbox of that name]:name:' \
   '--list[show the named sandboxes]' \
   '--stop[end the sandbox of that name]:name:' \
+  '--draft[hold back what the command writes]' \
   '--detach[leave the command running]' \
   '--report[list what the policy refused]:file:_files' \
   '(- :)'{--doctor,--help,--version} \
