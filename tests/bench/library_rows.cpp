@@ -7,8 +7,9 @@
 namespace ral::bench {
 namespace {
 
-Result warmSpawn(const Workbench& bench, const Contender& reference, Goal goal) {
-  const Library library(bench, bench.standardArtifact());
+Result warmSpawn(const Workbench& bench, const std::string& artifact, const Contender& reference,
+                 Goal goal) {
+  const Library library(bench, artifact);
   return bench.stopwatch().race(library.warmSpawn(), reference, goal, {101, 2});
 }
 
@@ -26,11 +27,18 @@ Result judging(const Workbench& bench, const LargePolicy& policy) {
 } // namespace
 
 void addLibraryRows(Rows& rows, const Workbench& bench) {
-  rows.push_back({"library/warm/posix_spawn",
-                  [&] { return warmSpawn(bench, unconfinedSpawn(), atMost(1.5)); }});
-  rows.push_back({"library/warm/bubblewrap",
-                  [&] { return warmSpawn(bench, bench.bubblewrap(), timesAsFast(6)); }});
+  rows.push_back(
+      {"library/warm/posix_spawn",
+       [&] { return warmSpawn(bench, bench.standardArtifact(), unconfinedSpawn(), atMost(1.5)); }});
+  rows.push_back({"library/warm/bubblewrap", [&] {
+                    return warmSpawn(bench, bench.standardArtifact(), bench.bubblewrap(),
+                                     timesAsFast(6));
+                  }});
   for (const Shape shape : allShapes) {
+    const LargePolicy thousand(bench, shape, 1'000);
+    rows.push_back({"library/warm/" + thousand.name(), [&bench, thousand] {
+                      return warmSpawn(bench, thousand.artifact(), unconfinedSpawn(), atMost(1.25));
+                    }});
     for (const std::size_t ruleCount : surveyedSizes) {
       const LargePolicy policy(bench, shape, ruleCount);
       rows.push_back(

@@ -69,8 +69,8 @@ void enter(const Workbench& bench) {
 
 Rows chooseRows(const Workbench& bench, const Words& filters) {
   Rows rows;
-  for (const auto add : {addLaunchRows, addHomeRows, addLibraryRows, addWorkRows, addNetworkRows,
-                         addScaleRows, addSurveyRows})
+  for (const auto add : {addLaunchRows, addHomeRows, addNamedRows, addSurroundingsRows,
+                         addLibraryRows, addWorkRows, addNetworkRows, addScaleRows, addSurveyRows})
     add(rows, bench);
   std::erase_if(rows, [&](const Row& row) {
     return !filters.empty() && std::ranges::none_of(filters, [&](const std::string& filter) {
@@ -103,6 +103,7 @@ int run(const Options& options) {
   Programs programs{{"ralc", testing::readFile(RAL_RALC)},
                     {"ralrun", testing::readFile(RAL_RALRUN)},
                     {"ralrun-gateway", testing::readFile(RAL_GATEWAY)},
+                    {"ralrun-keeper", testing::readFile(RAL_KEEPER)},
                     {"network.py", testing::readFile(RAL_NETWORK_SCRIPT)},
                     {"peak-memory", testing::readFile(RAL_PEAK_MEMORY)},
                     {"create-files", testing::readFile(RAL_CREATE_FILES)}};

@@ -43,6 +43,8 @@ void addLaunchRows(Rows& rows, const Workbench& bench);
 void addHomeRows(Rows& rows, const Workbench& bench);
 void addWorkRows(Rows& rows, const Workbench& bench);
 void addNetworkRows(Rows& rows, const Workbench& bench);
+void addNamedRows(Rows& rows, const Workbench& bench);
+void addSurroundingsRows(Rows& rows, const Workbench& bench);
 void addLibraryRows(Rows& rows, const Workbench& bench);
 void addScaleRows(Rows& rows, const Workbench& bench);
 void addSurveyRows(Rows& rows, const Workbench& bench);
