@@ -56,7 +56,7 @@ public:
       if (poll(polled.data(), polled.size(), static_cast<int>(std::max(wait, 0ms).count())) < 0)
         continue;
       if (polled[1].revents != 0)
-        return;
+        return explainEnd(sandbox_->causeOfEnd());
       auto event = polled.begin() + 2;
       for (Connection& caller : callers_)
         if ((event++)->revents != 0 && !ended_ && !attend(caller))
@@ -114,6 +114,7 @@ private:
       return !retired_ && admit(caller, *request);
     if (request->kind == KeeperRequest::Kind::Describe)
       return sandbox_ && channel.send(describe());
+    explainEnd("the sandbox was stopped");
     end();
     return false;
   }
@@ -186,6 +187,12 @@ private:
       lastUsed_ = now;
     else if (!sandbox_ || retired_ || now - lastUsed_ >= idle_)
       end();
+  }
+
+  void explainEnd(const std::string& cause) const {
+    for (const Connection& caller : callers_)
+      if (caller.isAdmitted())
+        caller.channel.send(Verdict{Verdict::Kind::Ended, 0, cause});
   }
 
   /// The name is freed last, so that the next sandbox finds this one's ports free.

@@ -51,6 +51,14 @@ Command NamedSandbox::admit(const KeeperRequest& request) {
                     survey->bound());
 }
 
+std::string NamedSandbox::causeOfEnd() {
+  try {
+    warm_->fail();
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
 bool NamedSandbox::holdsProcesses() {
   // A command can stop the spawner, which must neither hold up this process nor pile up questions.
   const auto isAnswered = [&](int milliseconds) {

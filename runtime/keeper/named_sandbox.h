@@ -20,6 +20,8 @@ public:
   Command admit(const KeeperRequest& request);
   /// Whether any process is left in it. True if that cannot be told.
   bool holdsProcesses();
+  /// Call it once `spawns` has hung up.
+  std::string causeOfEnd();
 
 private:
   std::shared_ptr<const OpenedPolicy> openPolicy(const GivenCommand& caller) const;

@@ -38,6 +38,8 @@ public:
   /// Whether the variables that the policy rests on have the same values in `files`.
   bool suits(const FileSystem& files);
   const Channel& spawns() const { return launcher_.spawns(); }
+  /// For a sandbox that has ended: throws an `Error` that says why.
+  [[noreturn]] void fail() { launcher_.fail(); }
 
 private:
   std::mutex mutex_;

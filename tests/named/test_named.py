@@ -2,11 +2,10 @@
 
 import os
 import signal
-import subprocess
 
 from harness import RALC
 from named import NamedTest
-from sandbox import ENGINES, OWN_USER, folder, on_each, shared_copy
+from sandbox import ENGINES, OWN_USER, descendants, folder, on_each, shared_copy
 
 SERVER = """import socket
 listener = socket.create_server(("127.0.0.1", 8000))
@@ -237,9 +236,18 @@ class Lifetime(NamedTest):
 
     def test_stopping_ends_the_callers_too(self):
         self.build()
-        caller = self.popen(self.launch_line("sh", "-c", "echo ready; sleep 600"),
-                            stderr=subprocess.DEVNULL)
+        caller = self.popen(self.launch_line("sh", "-c", "echo ready; sleep 600"), text=True)
         caller.stdout.readline()
         self.manage("--stop", "dev")
-        self.assertEqual(caller.wait(), -signal.SIGKILL)
+        self.assertEqual(caller.communicate()[1], "ralrun: the sandbox was stopped\n")
+        self.assertEqual(caller.returncode, -signal.SIGKILL)
+        self.assertNothingIsLeft()
+
+    def test_callers_hear_why_the_sandbox_ended(self):
+        self.build()
+        caller = self.popen(self.launch_line("sh", "-c", "echo ready; sleep 600"), text=True)
+        caller.stdout.readline()
+        _launcher, first_process, *_ = descendants(self.keeper())
+        os.kill(first_process, signal.SIGKILL)
+        self.assertIn("first process was killed", caller.communicate()[1])
         self.assertNothingIsLeft()

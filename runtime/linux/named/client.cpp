@@ -132,7 +132,7 @@ void launchNamed(const LaunchOptions& options, std::string bytes, bool streamIsF
       throw Error("cannot receive the sandbox's channel: too many open files");
     NamedCommand command(fromWire<Command>(verdict.text), passed);
     if (command.handTo(Channel(std::move(spawner.front()))))
-      command.follow();
+      command.follow(keeper);
   }
   throw Error("the sandbox '" + terms.name + "' does not answer");
 }

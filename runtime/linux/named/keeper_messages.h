@@ -40,7 +40,8 @@ struct Verdict {
   enum class Kind : std::uint8_t {
     Admitted, ///< `text` is the `Command`, and the spawner's channel comes with it.
     Refused,  ///< With the exit status `status`, for the reason `text`.
-    Outdated  ///< The name is free for a new sandbox. `text`, if any, is for the user.
+    Outdated, ///< The name is free for a new sandbox. `text`, if any, is for the user.
+    Ended     ///< Follows `Admitted` if the sandbox ends first, for the reason `text`.
   };
   Kind kind = Kind::Admitted;
   std::int32_t status = 0;
@@ -67,7 +68,7 @@ void transfer(Wire& wire, KeeperRequest& request) {
 
 template <class Wire>
 void transfer(Wire& wire, Verdict& verdict) {
-  wire.bounded(verdict.kind, Verdict::Kind::Outdated);
+  wire.bounded(verdict.kind, Verdict::Kind::Ended);
   wire(verdict.status, verdict.text);
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/linux/named/named_command.h"
 
+#include "runtime/linux/named/keeper_messages.h"
 #include "runtime/linux/system/calls.h"
 
 #include <cerrno>
@@ -20,6 +21,13 @@ SignalSet ignoredSignals() {
         sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN)
       ignored |= setOf(number);
   return ignored;
+}
+
+std::string causeOfEnd(const Channel& keeper) {
+  pollfd news{keeper.fd(), POLLIN, 0};
+  const std::optional<Verdict> verdict =
+      poll(&news, 1, 3000) > 0 ? keeper.receive<Verdict>() : std::nullopt;
+  return verdict ? verdict->text : "the sandbox has ended";
 }
 
 } // namespace
@@ -50,7 +58,7 @@ bool NamedCommand::handTo(const Channel& spawner) {
   return static_cast<bool>(channel_);
 }
 
-void NamedCommand::follow() {
+void NamedCommand::follow(const Channel& keeper) {
   const SignalQueue signals;
   // Only the command may keep its caller's pipes open.
   for (std::size_t position = 0; position < descriptors_.size(); ++position)
@@ -76,8 +84,9 @@ void NamedCommand::follow() {
     const std::optional<Message> message = channel_.receive<Message>(&passed);
     if (!message && !started_)
       throw Error("the sandbox has ended, or has too many commands running");
-    // With no word of its end, it went with its sandbox.
-    obey(message.value_or(Message{Kind::Exited, SIGKILL}), passed);
+    if (!message) // With no word of its end, it went with its sandbox.
+      end(SIGKILL, causeOfEnd(keeper));
+    obey(*message, passed);
   }
 }
 
@@ -132,11 +141,13 @@ void NamedCommand::stopWithCommand(int number) {
   stopLike(number, withGroup, channel_.fd());
 }
 
-void NamedCommand::end(int status) {
+void NamedCommand::end(int status, const std::string& cause) {
   const bool interrupted = relay_ && relay_->hasKeys() && WIFSIGNALED(status) &&
                            (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGQUIT);
   if (relay_)
     relay_->finish();
+  if (!cause.empty())
+    writeAll(STDERR_FILENO, "ralrun: " + cause + '\n');
   exitLike(status, interrupted);
 }
 

@@ -12,15 +12,16 @@ public:
 
   /// False if the sandbox has gone, and it is certain that the command was not started.
   bool handTo(const Channel& spawner);
-  /// Exits with the command's status, or dies by its signal.
-  [[noreturn]] void follow();
+  /// Exits with the command's status, or dies by its signal. Should the sandbox end first,
+  /// `keeper` says why.
+  [[noreturn]] void follow(const Channel& keeper);
 
 private:
   void obey(const Message& message, std::vector<Descriptor>& passed);
   void forward(Signal signal);
   void stopWithCommand(int number);
   bool lendTerminal();
-  [[noreturn]] void end(int status);
+  [[noreturn]] void end(int status, const std::string& cause = {});
 
   SpawnOrder order_;
   std::vector<int> descriptors_;
