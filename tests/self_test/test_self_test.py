@@ -3,6 +3,8 @@
 import re
 import shutil
 import signal
+import socket
+import subprocess
 
 from harness import RALC, RALRUN, SOURCE_DIR, ProgramTest
 from sandbox import SandboxTest, on_each
@@ -63,6 +65,22 @@ class OtherLaunchers(ProgramTest):
         self.assertIn("Usage", self.ralrun("--self-test", "--engin", status=125).stderr)
         self.assertIn("unknown engine",
                       self.ralrun("--self-test", "--engine", "none", status=125).stderr)
+
+
+class Tunnel(ProgramTest):
+    """The step by which macOS tries its gateway, here against the same gateway on Linux."""
+
+    def test_it_reaches_only_a_listed_port(self):
+        listed, other = (self.enterContext(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
+                         for _ in range(2))
+        self.ralc("build", "--allow-local", str(listed), "-o", "p.ralx")
+        gateway = self.enterContext(subprocess.Popen(
+            [RALRUN.with_name("ralrun-gateway"), "--proxy", self.project / "p.ralx"], env=self.env,
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True))
+        self.addCleanup(gateway.kill)
+        self.env["all_proxy"] = gateway.stdout.readline().strip()
+        self.execute(SELF_TEST, "--attempt", f"tunnel {listed}")
+        self.assertIn("declined", self.execute(SELF_TEST, "--attempt", f"tunnel {other}", status=1).stdout)
 
 
 class Artifacts(ProgramTest):

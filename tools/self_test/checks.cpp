@@ -96,23 +96,22 @@ void addPrograms(Checks& checks) {
 }
 
 void addNetwork(Checks& checks, const World& world) {
-  const auto connect = [&](bool listed) {
-    return "connect " + std::to_string(world.server(listed).port());
-  };
+  const std::string listed = std::to_string(world.server(true).port());
+  const std::string unlisted = std::to_string(world.server(false).port());
+  const auto reached = [](const World& host) { return host.server(true).wasReached(); };
   const auto unreached = [](const World& host) { return !host.server(false).wasReached(); };
   add(checks, {
                   {"files",
                    "offline, the host's server is out of reach",
                    Refused,
-                   {connect(false)},
+                   {"connect " + unlisted},
                    unreached},
-                  {"ports",
-                   "a listed port can be reached",
-                   Works,
-                   {connect(true)},
-                   [](const World& host) { return host.server(true).wasReached(); }},
-                  {"ports", "no other can", Refused, {connect(false)}, unreached},
+                  {"ports", "a listed port can be reached", Works, {"connect " + listed}, reached},
+                  {"ports", "no other can", Refused, {"connect " + unlisted}, unreached},
               });
+  if (thisSystem == Target::MacOS) // Only there is the gateway a proxy.
+    checks.push_back(
+        {"ports", "the gateway carries a connection", Works, {"tunnel " + listed}, reached});
 }
 
 void addEnvironmentAndLimits(Checks& checks) {

@@ -89,17 +89,23 @@ bool Listener::wasReached() const {
   return reached;
 }
 
-void connectToLoopback(std::uint16_t port) {
-  const Socket own = openSocket();
+void talkToLoopback(std::uint16_t port, const std::vector<Exchange>& exchanges) {
+  const struct Connection {
+    Socket socket = openSocket();
+    ~Connection() { closeSocket(socket); }
+  } own;
   const sockaddr_in address = loopback(port);
-  const bool reached =
-      own != noSocket &&
-      connect(own, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 &&
-      send(own, "hello", 5, 0) > 0;
-  const int error = lastError();
-  closeSocket(own);
-  if (!reached)
-    throw std::system_error(error, std::system_category(), "connect");
+  if (own.socket == noSocket ||
+      connect(own.socket, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+    throw std::system_error(lastError(), std::system_category(), "connect");
+  for (const auto& [request, expected] : exchanges) {
+    std::string answer(expected.size(), '?');
+    if (send(own.socket, request.data(), request.size(), 0) < 0 ||
+        (!answer.empty() && recv(own.socket, answer.data(), answer.size(), MSG_WAITALL) < 0))
+      throw std::system_error(lastError(), std::system_category(), "talk to the server");
+    if (answer != expected)
+      throw std::runtime_error("the server declined");
+  }
 }
 
 } // namespace ral::self_test

@@ -2,6 +2,7 @@
 
 #include "ir/base/text.h"
 
+#include <algorithm>
 #include <cstring>
 #include <fstream>
 #include <functional>
@@ -54,6 +55,24 @@ void fillMemory(const Words& words) {
     static_cast<volatile char&>(block[at]) = 1;
 }
 
+/// To a port of the loopback address, by SOCKS5, through `http://USER:PASSWORD@127.0.0.1:PORT`.
+void tunnel(const Words& words) {
+  using namespace std::string_literals;
+  std::string url = variable("all_proxy").value_or("");
+  std::ranges::replace_if(url, [](char letter) { return letter == '/' || letter == '@'; }, ':');
+  const std::vector<std::string_view> parts = split(url, ':');
+  require(parts.size() == 5 && parts[3] == "127.0.0.1", "all_proxy does not name the gateway");
+  const auto counted = [](std::string_view text) {
+    return static_cast<char>(text.size()) + std::string(text);
+  };
+  const int port = std::stoi(words.at(1));
+  talkToLoopback(
+      std::stoi(std::string(parts[4])),
+      {{"\5\1\2", "\5\2"},
+       {"\1" + counted(parts[1]) + counted(parts[2]), "\1\0"s},
+       {"\5\1\0\1\177\0\0\1"s + static_cast<char>(port >> 8) + static_cast<char>(port), "\5\0"s}});
+}
+
 const std::map<std::string, std::function<void(const Words&)>>& verbs() {
   static const std::map<std::string, std::function<void(const Words&)>> all{
       {"read", readFile},
@@ -65,7 +84,8 @@ const std::map<std::string, std::function<void(const Words&)>>& verbs() {
       {"link", [](const Words& words) { fs::create_hard_link(words.at(1), words.at(2)); }},
       {"symlink", [](const Words& words) { fs::create_symlink(words.at(1), words.at(2)); }},
       {"run", [](const Words& words) { runProgram({words.begin() + 1, words.end()}); }},
-      {"connect", [](const Words& words) { connectToLoopback(std::stoi(words.at(1))); }},
+      {"connect", [](const Words& words) { talkToLoopback(std::stoi(words.at(1)), {{"hello"}}); }},
+      {"tunnel", tunnel},
       {"variable",
        [](const Words& words) { require(variable(words.at(1)) == words.at(2), "not that value"); }},
       {"sleep",

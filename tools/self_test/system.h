@@ -72,6 +72,12 @@ private:
   std::uint16_t port_ = 0;
 };
 
-void connectToLoopback(std::uint16_t port);
+/// What to say to a server, and what it must answer.
+struct Exchange {
+  std::string request;
+  std::string answer = {};
+};
+
+void talkToLoopback(std::uint16_t port, const std::vector<Exchange>& exchanges);
 
 } // namespace ral::self_test

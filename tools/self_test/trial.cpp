@@ -44,6 +44,8 @@ bool isAsExpected(Expect expect, const Outcome& outcome) {
 std::optional<std::string> excuseFor(const Check& check, const Outcome& outcome) {
   if (outcome.status == 125 && outcome.says("cannot hold the limit"))
     return "this machine cannot hold the limit, and the launcher refuses; see --doctor";
+  if (outcome.status == 125 && outcome.says("the landlock engine cannot hold a list"))
+    return "this engine cannot hold a list of hosts, and the launcher refuses";
   // The system's own shell is where every stock host has it.
   const bool mayBeElsewhere = check.expect == Expect::ToolWorks && check.words.front() != "sh" &&
                               check.words.front() != "cmd";

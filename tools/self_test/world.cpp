@@ -107,7 +107,7 @@ Outcome World::run(const Words& command) const {
 
 std::optional<fs::path> World::findProgram(const std::string& name) const {
   for (const std::string_view folder : split(searchPath_, onWindows ? ';' : ':')) {
-    const fs::path file = pathOf(folder) / (name + programSuffix);
+    fs::path file = pathOf(folder) / (name + programSuffix);
     if (std::error_code error; fs::is_regular_file(file, error))
       return file;
   }
