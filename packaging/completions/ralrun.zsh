@@ -22,6 +22,6 @@ _arguments \
   '--draft[hold back what the command writes]' \
   '--detach[leave the command running]' \
   '--report[list what the policy refused]:file:_files' \
-  '(- :)'{--doctor,--help,--version} \
+  '(- :)'{--doctor,--self-test,--help,--version} \
   ':artifact:_files -g "*.ralx(-.)"' \
   ':separator:(--)'

@@ -32,10 +32,11 @@ Options:
   --detach          leave the command running, and print the process to signal
   --report FILE     list what the policy refused, as JSON; `-` is a summary on standard error
   --doctor          say what this machine can enforce
+  --self-test       try each promise on this machine, and print a table for a bug report
   --help, --version
 
-Exits with the command's status, or with 125 (bad artifact, or a promise this machine cannot keep),
-126 (the command is refused or not executable) or 127 (not found).
+Exits with the command's status, or with 124 (out of time), 125 (bad artifact, or a promise this
+machine cannot keep), 126 (the command is refused or not executable) or 127 (not found).
 )";
 
 [[noreturn]] void misuse(const std::string& message) {
