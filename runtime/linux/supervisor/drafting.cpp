@@ -60,6 +60,29 @@ bool removeTwinned(int folder, const std::string& name, const struct stat& statu
   return true;
 }
 
+/// The overlay moves no folder of the host's, so all that it holds is linked into a new one.
+int moveFolder(const Request& request, const Walk& from, const Walk& to, unsigned flags) {
+  const int source = from.folder().get();
+  const int target = to.folder().get();
+  // The kernel gives this error for a move between mounts before it looks at the names.
+  if ((flags & ~RENAME_NOREPLACE) != 0 ||
+      (renameat(source, ".", target, ".") != 0 && errno == EXDEV))
+    return EXDEV;
+  // The guard must take what is put in it meanwhile for what it will be.
+  const std::string twin = passingName() + (to.name().ends_with(".git") ? ".git" : "");
+  try {
+    makeTwin(request.station, source, from.path(), target, twin, 0);
+    check(syscall(SYS_renameat2, target, twin.c_str(), target, to.leaf(), flags), "move");
+  } catch (const Error&) {
+    const int error = errno;
+    removeTree(target, twin);
+    const bool isFinal = error == ENOTEMPTY || error == EEXIST || error == ENOSPC;
+    return isFinal ? error : EXDEV;
+  }
+  walkTree(source, from.name(), removeTwinned);
+  return 0;
+}
+
 } // namespace
 
 bool TakenNames::isDrafted(const Path& path) const {
@@ -82,26 +105,23 @@ void TakenNames::note(int folder, const char* name, const Path& path) {
     noted_.erase(path);
 }
 
-int moveDraftedFolder(const Request& request, const Walk& from, const Walk& to, unsigned flags) {
-  const int source = from.folder().get();
-  const int target = to.folder().get();
-  // The kernel gives this error for a move between mounts before it looks at the names.
-  if ((flags & ~RENAME_NOREPLACE) != 0 || !request.station.taken.isDrafted(from.path()) ||
-      (renameat(source, ".", target, ".") != 0 && errno == EXDEV))
-    return EXDEV;
-  // The guard must take what is put in it meanwhile for what it will be.
-  const std::string twin = passingName() + (to.name().ends_with(".git") ? ".git" : "");
-  try {
-    makeTwin(request.station, source, from.path(), target, twin, 0);
-    check(syscall(SYS_renameat2, target, twin.c_str(), target, to.leaf(), flags), "move");
-  } catch (const Error&) {
-    const int error = errno;
-    removeTree(target, twin);
-    const bool isFinal = error == ENOTEMPTY || error == EEXIST || error == ENOSPC;
-    return isFinal ? error : EXDEV;
-  }
-  walkTree(source, from.name(), removeTwinned);
-  return 0;
+void refreshDrafted(const Request& request, const Path& path, const Descriptor& file) {
+  if (struct stat status{}; request.station.taken.isDrafted(path) &&
+                            fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode))
+    chmod(ProcFiles::entryOf(file).c_str(), status.st_mode & 07777);
+}
+
+int retryRename(const Request& request, const Walk& from, const Walk& to, unsigned flags,
+                int error) {
+  if ((error != EXDEV && error != ESTALE) || !request.station.taken.isDrafted(from.path()))
+    return error;
+  if (error == EXDEV)
+    return moveFolder(request, from, to, flags);
+  // From one name of a file to another, which is to do nothing.
+  const auto birthOf = [](const Walk& walk) {
+    return identityAt(walk.folder().get(), walk.leaf()).birth;
+  };
+  return birthOf(from) != 0 && birthOf(from) == birthOf(to) ? 0 : error;
 }
 
 } // namespace ral

@@ -32,8 +32,13 @@ private:
   std::set<Path> noted_;
 };
 
-/// Renames one of the host's folders in a draft, which the overlay has refused to do: links all
-/// that it holds into a new one. Returns 0 or the error, after which nothing has changed.
-int moveDraftedFolder(const Request& request, const Walk& from, const Walk& to, unsigned flags);
+/// Has the overlay take a file of the host's, if `path` is drafted, and read its mode again: it
+/// counts a name that is linked to such a file as another file.
+void refreshDrafted(const Request& request, const Path& path, const Descriptor& file);
+
+/// Makes a rename that an overlay has failed with `error`, where it would have worked without one.
+/// Returns 0 or the error, after which nothing has changed.
+int retryRename(const Request& request, const Walk& from, const Walk& to, unsigned flags,
+                int error);
 
 } // namespace ral

@@ -130,9 +130,7 @@ Answer answerLink(const Request& request) {
     return Answer::failing(EACCES);
   if (request.station.allowances.awaits(to.path()))
     return Answer::failing(EXDEV);
-  // An overlay gives a file another identity at its first change, which this is.
-  if (request.station.taken.isDrafted(to.path()))
-    std::ignore = fchownat(file.get(), "", -1, -1, AT_EMPTY_PATH);
+  refreshDrafted(request, from.path(), file); // That gives it another identity.
   request.station.hardLinks.noteLinking(file);
   const std::shared_lock lock(request.station.redirection);
   return Answer::of(link(file, to.folder(), to.leaf()));
@@ -170,7 +168,7 @@ Answer answerRename(const Request& request) {
       ((call.flags & RENAME_EXCHANGE) != 0 && !gitTarget.isLike(gitSource)))
     return moveAcrossScopes(request.station.hardLinks, from, to, gitTarget, call.flags);
   const int error = Answer::of(rename(from.folder(), from.leaf(), to, call.flags)).error;
-  return Answer::failing(error == EXDEV ? moveDraftedFolder(request, from, to, call.flags) : error);
+  return Answer::failing(retryRename(request, from, to, call.flags, error));
 }
 
 Answer answerUnlink(const Request& request) {
