@@ -5,6 +5,7 @@
 #include "ir/completion/interpreters.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/linux/system/listeners.h"
+#include "runtime/linux/system/replace_file.h"
 
 #include <cerrno>
 #include <cstdio>
@@ -219,18 +220,8 @@ void RunReport::write(const std::vector<std::string>& command, bool succeeded) c
 
 void RunReport::replaceFile(const Path& path, const std::string& contents) const {
   const Descriptor folder = openFolder();
-  const std::string name(path.name());
-  const std::string draft = ".ralrun-" + std::to_string(getpid());
-  unlinkat(folder.get(), draft.c_str(), 0);
-  const Descriptor file(
-      openat(folder.get(), draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  if (file && writeAll(file.get(), contents) &&
-      renameat(folder.get(), draft.c_str(), folder.get(), name.c_str()) == 0)
-    return;
-  const int error = errno;
-  unlinkat(folder.get(), draft.c_str(), 0);
-  errno = error;
-  failSystem("write the report to", path.text());
+  if (!replaceFileAt(folder.get(), std::string(path.name()), contents))
+    failSystem("write the report to", path.text());
 }
 
 } // namespace ral

@@ -3,6 +3,7 @@
 #include "ir/base/text.h"
 #include "runtime/linux/system/calls.h"
 
+#include <algorithm>
 #include <linux/fs.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
