@@ -74,6 +74,11 @@ public:
         stricter("read-only-copy", mount.at,
                  " is only read where there can be no overlay, as on the landlock engine", {});
 
+    for (const Mount& mount : native.mounts)
+      if (mount.kind == Mount::Kind::Seed && mount.makesPoint &&
+          bound_.judge().permits(Read, mount.at))
+        stricter("copied-file", mount.at, " is not shown itself: the own home has a copy", {Read});
+
     const auto isOwn = [&](const Path& path, bool itself) {
       return std::ranges::any_of(native.mounts, [&](const Mount& mount) {
         return mount.own && (itself ? mount.at == path : mount.at.contains(path));
