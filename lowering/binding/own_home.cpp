@@ -4,6 +4,8 @@
 #include "ir/base/text.h"
 #include "ir/policy/anchors.h"
 #include "ir/policy/git/vetting.h"
+#include "lowering/binding/environment.h"
+#include "lowering/binding/tool_folders.h"
 
 #include <algorithm>
 
@@ -31,8 +33,32 @@ void keepOutermost(std::vector<Path>& places) {
   places = std::move(outermost);
 }
 
-/// Nothing if `place` is not in the host's home.
-std::optional<Path> withinHome(const Policy& policy, const Path& place) {
+/// Those whose variable is to name the usual place in the own home. One that the policy withholds
+/// or sets is left alone, and so is one through which a tool finds what it may write.
+std::vector<ToolFolder> redirectedFolders(const BoundPolicy& bound) {
+  std::vector<ToolFolder> folders = movedToolFolders(bound);
+  std::erase_if(folders, [&](const ToolFolder& folder) {
+    if (folder.variable.empty())
+      return true;
+    const Path& cwd = bound.policy().anchors[Anchor::Cwd];
+    const std::string entry =
+        folder.variable + '=' + bound.resolver().files().variable(folder.variable).value_or("");
+    const std::vector<std::string_view> entries{entry};
+    return std::ranges::count(commandEnvironment(bound.policy(), entries).entries, entry) == 0 ||
+           std::ranges::any_of(bound.grants(), [&](const Grant& grant) {
+             return (grant.rights & Grant::Write) != 0 && !cwd.contains(grant.path) &&
+                    folder.place.real.contains(grant.path);
+           });
+  });
+  return folders;
+}
+
+/// Nothing if `place` is in neither the host's home nor one of `redirected`.
+std::optional<Path> withinHome(const Policy& policy, const std::vector<ToolFolder>& redirected,
+                               const Path& place) {
+  for (const ToolFolder& folder : redirected)
+    if (folder.place.real.contains(place))
+      return Path() / "home" / folder.usual / place.relativeTo(folder.place.real);
   for (const XdgFolder& folder : xdgFolders)
     if (const Path& anchor = policy.anchors[folder.anchor];
         !anchor.isRoot() && anchor.contains(place))
@@ -43,12 +69,16 @@ std::optional<Path> withinHome(const Policy& policy, const Path& place) {
   return Path() / "home" / place.relativeTo(home);
 }
 
-std::vector<Path> linkedPlaces(const BoundPolicy& bound) {
+std::vector<Path> linkedPlaces(const BoundPolicy& bound,
+                               const std::vector<ToolFolder>& redirected) {
   const Policy& policy = bound.policy();
   const std::vector<Path> copies = copiedPlaces(bound);
+  std::vector<Path> opened{policy.anchors[Anchor::Home]}; // Each entry is linked by itself.
+  for (const ToolFolder& folder : redirected)
+    opened.push_back(folder.place.real);
   std::vector<Path> places;
   const auto consider = [&](const Path& place) {
-    if (!withinHome(policy, place))
+    if (!withinHome(policy, redirected, place) || std::ranges::count(opened, place) > 0)
       return;
     const Resolution found = bound.resolver().resolve(place);
     if (found.status.kind != FileKind::Absent &&
@@ -61,12 +91,26 @@ std::vector<Path> linkedPlaces(const BoundPolicy& bound) {
     consider(grant.path);
   for (const FrozenLink& frozen : policy.links)
     consider(frozen.link.at);
-  if (const Path& home = policy.anchors[Anchor::Home]; bound.judge().permits(Operation::Read, home))
-    for (const FolderEntry& entry :
-         bound.resolver().files().list(home).value_or(std::vector<FolderEntry>{}))
-      consider(home / entry.name);
+  for (const Path& folder : opened)
+    if (bound.judge().permits(Operation::Read, folder))
+      for (const FolderEntry& entry :
+           bound.resolver().files().list(folder).value_or(std::vector<FolderEntry>{}))
+        consider(folder / entry.name);
   keepOutermost(places);
   return places;
+}
+
+std::vector<Seed> copiedFiles(const BoundPolicy& bound) {
+  const FileSystem& files = bound.resolver().files();
+  std::vector<Seed> seeds = bound.redacted();
+  for (const Path& place : copiedPlaces(bound)) {
+    if (const Resolution found = bound.resolver().resolve(place);
+        found.status.kind == FileKind::File && !found.status.executable && found.links.empty() &&
+        !bound.judge().permits(Operation::Write, place))
+      if (std::string text = files.head(place, largestSeed); text.size() < largestSeed)
+        seeds.push_back({place, std::move(text)});
+  }
+  return seeds;
 }
 
 /// pnpm would take the project's mount for another volume, and put a store in the project.
@@ -168,15 +212,7 @@ std::vector<Path> copiedPlaces(const BoundPolicy& bound) {
 }
 
 std::vector<Seed> seedsOf(const BoundPolicy& bound) {
-  const FileSystem& files = bound.resolver().files();
-  std::vector<Seed> seeds = bound.redacted();
-  for (const Path& place : copiedPlaces(bound)) {
-    if (const Resolution found = bound.resolver().resolve(place);
-        found.status.kind == FileKind::File && !found.status.executable && found.links.empty() &&
-        !bound.judge().permits(Operation::Write, place))
-      if (std::string text = files.head(place, largestSeed); text.size() < largestSeed)
-        seeds.push_back({place, std::move(text)});
-  }
+  std::vector<Seed> seeds = copiedFiles(bound);
   keepPnpmStore(bound, seeds);
   return seeds;
 }
@@ -201,7 +237,8 @@ void grantOwnHome(BoundPolicy& bound, const Path& state) {
                                                      (runs ? Grant::RunDir : 0))});
 }
 
-std::vector<std::string> variablesFor(const Path& state, Target target) {
+std::vector<std::string> variablesFor(const Path& state, const BoundPolicy& bound) {
+  const Target target = bound.policy().target;
   std::vector<std::string> variables;
   const auto set = [&](const std::string& name, const Path& folder) {
     variables.push_back(name + '=' + folder.native(target));
@@ -211,6 +248,8 @@ std::vector<std::string> variablesFor(const Path& state, Target target) {
   set(tempdirVariable(target), state / "tmp");
   for (const XdgFolder& folder : xdgFolders)
     set(folder.variable, home / folder.underHome);
+  for (const ToolFolder& folder : redirectedFolders(bound))
+    set(folder.variable, home / folder.usual);
   if (target == Target::Windows) {
     set("HOME", home);
     set("TMP", state / "tmp");
@@ -242,17 +281,18 @@ void applySettings(std::vector<std::string>& entries, const std::vector<std::str
 }
 
 std::vector<OwnPoint> pointsWithoutMounts(const BoundPolicy& bound) {
+  const std::vector<ToolFolder> redirected = redirectedFolders(bound);
   std::vector<OwnPoint> points;
   const auto add = [&](OwnPoint::Kind kind, const Path& at, std::string text) {
-    const std::optional<Path> place = withinHome(bound.policy(), at);
+    const std::optional<Path> place = withinHome(bound.policy(), redirected, at);
     if (place && std::ranges::none_of(points, [&](const OwnPoint& earlier) {
           return earlier.place.contains(*place) || place->contains(earlier.place);
         }))
       points.push_back({kind, *place, std::move(text)});
   };
-  for (const Path& place : linkedPlaces(bound))
+  for (const Path& place : linkedPlaces(bound, redirected))
     add(OwnPoint::Kind::Link, place, place.native(bound.policy().target));
-  for (const Seed& seed : seedsOf(bound)) {
+  for (const Seed& seed : copiedFiles(bound)) {
     add(OwnPoint::Kind::Seed, seed.at, seed.text);
     // Its tool knows it by the name that a dotfile manager's link gives it.
     for (const FrozenLink& frozen : bound.policy().links)
@@ -260,6 +300,8 @@ std::vector<OwnPoint> pointsWithoutMounts(const BoundPolicy& bound) {
           !frozen.onFloor && target.contains(seed.at))
         add(OwnPoint::Kind::Seed, frozen.link.at / seed.at.relativeTo(target), seed.text);
   }
+  for (const ToolFolder& folder : redirected)
+    add(OwnPoint::Kind::Loose, folder.place.real, {});
   return points;
 }
 

@@ -56,8 +56,9 @@ std::vector<OwnPoint> firstPoints();
 
 /// Adds its `home` and `tmp` to the grants. Throws an `Error` if an exclusion would cover them.
 void grantOwnHome(BoundPolicy& bound, const Path& state);
-/// NAME=VALUE for the home's variable, the XDG variables and the temporary folder.
-std::vector<std::string> variablesFor(const Path& state, Target target);
+/// NAME=VALUE for the home's variable, the XDG variables, the temporary folder, and each variable
+/// that would send a tool to write where it may not.
+std::vector<std::string> variablesFor(const Path& state, const BoundPolicy& bound);
 /// Puts each of `settings` in place of the entry of that name. The JVM's options are added to.
 void applySettings(std::vector<std::string>& entries, const std::vector<std::string>& settings,
                    Target target);

@@ -41,7 +41,7 @@ OwnHome adoptOwnHome(BoundPolicy& bound, const std::optional<Path>& named) {
   if (!openFolder(check(opened.get(), "open", folder.text()), "home"))
     furnish(opened.get(), firstPoints());
   furnish(opened.get(), pointsWithoutMounts(bound));
-  return {variablesFor(folder, Target::MacOS), std::move(lock)};
+  return {variablesFor(folder, bound), std::move(lock)};
 }
 
 } // namespace ral::macos

@@ -47,12 +47,12 @@ std::optional<Path> keptFolder(const BoundPolicy& bound, const std::optional<Pat
   if (named) {
     if (!establish(*named, format, files).starts_with(format))
       throw Error("cannot use --state " + shown(*named) + "\n  name a new or empty folder");
-    return *named;
+    return named;
   }
   const std::optional<Path> root = stateRootOf(bound.policy().anchors, files);
   if (root && homeKindOf(bound.policy()) == HomeField::Kind::Own) {
     const StateLabel label = homeLabelOf(bound.policy());
-    const Path folder = bound.resolver().resolve(*root).real / "homes" / label.name;
+    Path folder = bound.resolver().resolve(*root).real / "homes" / label.name;
     if (establish(folder, label.about, files) == label.about)
       return folder;
   }
@@ -97,6 +97,8 @@ void furnish(const Path& state, const BoundPolicy& bound) {
       putFile(state, point.place, point.text, false);
       continue;
     }
+    if (point.kind != OwnPoint::Kind::Link)
+      continue;
     const Resolution found = bound.resolver().resolve(Path(), point.text);
     if (found.status.kind != FileKind::File || bound.judge().permits(Operation::Write, found.real))
       continue;
@@ -131,7 +133,7 @@ OwnHome::OwnHome(BoundPolicy& bound, const std::optional<Path>& named) : OwnHome
     folder = fresh_ = makeFreshFolder(bound.resolver());
   grantOwnHome(bound, *folder);
   furnish(*folder, bound);
-  variables_ = variablesFor(*folder, Target::Windows);
+  variables_ = variablesFor(*folder, bound);
 }
 
 OwnHome::~OwnHome() {

@@ -87,6 +87,12 @@ class PackageManagerTest(DeveloperTest):
                    "rm -r node_modules", "pnpm install --offline; pnpm test")
         self.assertFalse((self.project / ".pnpm-store").exists())
 
+    def test_pnpm_where_there_are_no_mounts(self):
+        self.need("pnpm")
+        self.publish_for_node()
+        self.assertIn("oldnew", self.inside("pnpm add old new; pnpm test", "--engine", "landlock"))
+        self.assertFalse((self.project / ".pnpm-store").exists())
+
     def publish_for_python(self):
         for name in NAMES:
             wheel, about = f"{name}-1.0-py3-none-any.whl", f"{name}-1.0.dist-info"

@@ -1,6 +1,7 @@
 #include "lowering/linux/plan/own_mounts.h"
 
 #include "ir/policy/anchors.h"
+#include "lowering/binding/tool_folders.h"
 
 namespace ral {
 namespace {
@@ -66,6 +67,17 @@ void planOwnHome(SiteTree& tree, const BoundPolicy& bound, const LayoutRequest& 
       add(at, tagOf(folder.anchor));
     else if (at != usual || !request.state) // A kept home has had the usual ones from the start.
       tree.mark(at, Site::Shown | Site::OwnFolder);
+  }
+
+  for (const ToolFolder& tool : movedToolFolders(bound)) {
+    const auto covers = [&](const Path& folder) { return folder.contains(tool.place.real); };
+    const auto isMounted = [&](const Mount& mount) {
+      return mount.kind != Mount::Kind::Link && !mount.at.isRoot() && covers(mount.at);
+    };
+    if (std::ranges::any_of(mounts, isMounted) || std::ranges::any_of(copiedPlaces(bound), covers))
+      continue;
+    showLinks(tree, tool.place.links);
+    add(tool.place.real, storedName(Path() / tool.usual, tool.usual));
   }
 
   // The JVM, for one, goes by the user database.

@@ -185,7 +185,7 @@ void Session::prepareWithoutMounts() {
   if (homeKindOf(bound_->policy()) != HomeField::Kind::Host) {
     const Path state = home_->prepareWithoutMounts(request_.state ? Path() : folders.front());
     folders = {state / "tmp", state / "home"};
-    final_.job.settings = variablesFor(state, Target::Linux);
+    final_.job.settings = variablesFor(state, *bound_);
     if (report_)
       report_->overlook(state);
     for (const SupervisedName& name : final_.layout.supervision.names)
