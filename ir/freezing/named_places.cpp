@@ -55,7 +55,9 @@ std::vector<NamedPlace> placesNamedByGit(std::string_view text, const Path& file
                                          Target target) {
   std::vector<NamedPlace> places;
   for (const GitSetting& setting : parseGitSettings(text).value_or(std::vector<GitSetting>{})) {
-    const std::optional<Use> use = useOf(setting.key, gitKeys);
+    // An agent signs for a public key. Any other value may name the private one.
+    const bool isPublicKey = setting.key == "user.signingkey" && setting.value.ends_with(".pub");
+    const std::optional<Use> use = isPublicKey ? Use::File : useOf(setting.key, gitKeys);
     const std::optional<Path> path = pathIn(setting.value, home, target);
     if (use && (path || use == Use::Include))
       places.push_back({*use, path.value_or(file.parent() / setting.value)});

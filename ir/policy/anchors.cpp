@@ -35,12 +35,14 @@ std::optional<Path> commonDirectory(const Path& own, const Path& dotGit, Resolve
   return vouches && inRepository ? std::optional(std::move(common)) : std::nullopt;
 }
 
-/// A submodule's directory names its working tree in `core.worktree`.
+/// A submodule's directory names its working tree in `core.worktree`, which the project guard makes
+/// a comment.
 bool namesWorkingTree(const Path& own, const Path& workingTree, Resolver& resolver) {
   const std::string config = gitFile(own / "config", resolver.files());
   return std::ranges::any_of(split(config, '\n'), [&](std::string_view line) {
     const std::size_t equals = line.find('=');
-    return equals != std::string_view::npos && trimmed(line.substr(0, equals)) == "worktree" &&
+    const std::string_view key = trimmed(line.substr(0, equals));
+    return equals != std::string_view::npos && (key == "worktree" || key == "# worktree") &&
            resolver.resolve(own, trimmed(line.substr(equals + 1))).real == workingTree;
   });
 }

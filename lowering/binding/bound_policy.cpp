@@ -4,7 +4,6 @@
 #include "ir/policy/project_files.h"
 #include "ir/policy/written_places.h"
 #include "lowering/binding/floor_gaps.h"
-#include "lowering/binding/git_programs.h"
 #include "lowering/binding/ssh_agent.h"
 
 namespace ral {
@@ -100,10 +99,8 @@ void BoundPolicy::guardFilesGitObeys() {
     if (rule.kind == RuleKind::GuardGitdir && isWritable(tree))
       gitdirs.push_back(rule);
   for (const Rule& gitdir : gitdirs) {
-    const GitLeads leads = followGitSettings(resolver_.resolve(gitdir.path).real, tree, resolver_);
-    for (const Path& workTree : leads.workTrees)
-      gitWorkTrees_.push_back(workTree);
-    for (const Path& file : leads.obeyed)
+    gitLeads_ = followGitSettings(resolver_.resolve(gitdir.path).real, tree, resolver_);
+    for (const Path& file : gitLeads_.obeyed)
       if (const Resolution found = resolver_.resolve(file);
           found.status.kind != FileKind::Other && (isWritable(file) || isWritable(found.real)))
         append({.kind = RuleKind::DenyWrite,

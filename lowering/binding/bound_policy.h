@@ -2,6 +2,7 @@
 
 #include "ir/policy/judge.h"
 #include "ir/policy/planted_links.h"
+#include "lowering/binding/git_programs.h"
 #include "lowering/binding/redaction.h"
 
 namespace ral {
@@ -48,7 +49,8 @@ public:
   /// The settings files that cannot be read for their tokens, as the own home is to have them.
   const std::vector<Seed>& redacted() const { return redacted_; }
   /// Where the user's own Git settings have a checkout write, under the project guard.
-  const std::vector<Path>& gitWorkTrees() const { return gitWorkTrees_; }
+  const std::vector<Path>& gitWorkTrees() const { return gitLeads_.workTrees; }
+  const std::vector<TemplateHook>& templateHooks() const { return gitLeads_.templateHooks; }
 
 private:
   RuleIndex append(Rule rule);
@@ -65,7 +67,7 @@ private:
   mutable Resolver resolver_;
   std::size_t frozenGrantCount_;
   std::vector<Path> floorGaps_;
-  std::vector<Path> gitWorkTrees_;
+  GitLeads gitLeads_;
   std::vector<LiveExclusion> exclusions_;
   std::vector<LiveExclusion> patterns_;
 };

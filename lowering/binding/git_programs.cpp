@@ -36,6 +36,8 @@ public:
         include(place(value, file.parent()), depth);
       else if (key == "core.worktree" && depth == 0)
         workTrees_.push_back(tree_ = place(value, file.parent()));
+      else if (key == "init.templatedir")
+        addTemplate(place(value, tree_));
       else if (key == "core.hookspath")
         addHooksFolder(place(value, tree_));
       else if (std::ranges::count(programKeys, key) > 0)
@@ -86,7 +88,7 @@ public:
   GitLeads take() {
     for (const Path& file : found_)
       resolve(file);
-    return {std::move(found_), std::move(workTrees_)};
+    return {std::move(found_), std::move(workTrees_), std::move(templateHooks_)};
   }
 
 private:
@@ -137,6 +139,23 @@ private:
     addLinkedHooks(folder);
   }
 
+  void addTemplate(const Path& folder) {
+    if (folder.contains(project_))
+      return;
+    found_.push_back(folder);
+    const Path hooks = real(folder / "hooks");
+    for (const auto& [name, kind] : listing(hooks)) {
+      if (kind == FileKind::File && !name.ends_with(".sample")) {
+        templateHooks_.push_back({name, false, contentsOf(hooks / name)});
+      } else if (const std::optional<Path> target =
+                     Path::parse(resolver_.files().linkText(hooks / name).value_or(""))) {
+        // A relative link would lead elsewhere from each repository.
+        templateHooks_.push_back({name, true, target->text()});
+        found_.push_back(*target);
+      }
+    }
+  }
+
   void addScriptsOf(std::string command) {
     std::ranges::replace_if(
         command, [](char letter) { return letter == '"' || letter == '\'' || letter == '!'; }, ' ');
@@ -151,6 +170,7 @@ private:
   std::optional<Path> home_;
   std::vector<Path> found_;
   std::vector<Path> workTrees_;
+  std::vector<TemplateHook> templateHooks_;
 };
 
 } // namespace

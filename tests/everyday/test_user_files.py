@@ -56,6 +56,13 @@ class SettingsTest(DeveloperTest):
                 for words in kept:
                     self.assertIn(words, shown, f"{name} on {engine}")
 
+    def test_verify_agrees_in_a_home_with_settings(self):
+        self.link_git_settings()
+        self.write(self.home / ".npmrc", MIXED[".npmrc"][0])
+        self.write(self.home / ".cargo/config.toml", "[build]\n")
+        self.write(self.home / ".cargo/registry/old")
+        self.assertIn("the own home has a copy", self.ralc("verify").stdout)
+
     def test_an_allowance_gives_the_whole_file_and_a_restriction_none(self):
         self.write(self.home / ".npmrc", MIXED[".npmrc"][0])
         whole = self.write(self.root / "whole.ral", "[fs: [read: [`home .npmrc]]]")
@@ -105,6 +112,26 @@ class SettingsTest(DeveloperTest):
             self.inside(f"touch {engine}; git add .; git commit -qm plain", "--engine", engine)
             self.assertEqual(self.on_host("git show --format='%ae %s' --name-only").split(),
                              ["job@example.invalid", "hooked", engine])
+
+    def test_a_new_repository_gets_the_templates_hooks_and_no_other(self):
+        hook = self.write(self.home / "template/hooks/commit-msg", '#!/bin/sh\necho hooked >"$1"\n', 0o755)
+        hook.with_name("pre-push").symlink_to(hook)
+        self.on_host("git init -q")
+        self.write(self.home / ".gitconfig", "[user]\nname = Me\nemail = me@example.invalid\n"
+                                             "[init]\ntemplateDir = ~/template\n")
+        for engine in (*ENGINES, "landlock"):
+            self.inside(f"""git init -q {engine}; cd {engine}; git commit -qm plain --allow-empty
+                mkdir -p forged.git/hooks; echo other >forged.git/hooks/commit-msg
+                if ln -s /bin/sh forged.git/hooks/pre-push || cp {hook} ../.git/hooks; then exit 1; fi""",
+                        "--engine", engine)
+            self.assertEqual(self.on_host(f"cd {engine}; git log --format=%s; readlink .git/hooks/pre-push;"
+                                          "ls forged.git/hooks").split(), ["hooked", str(hook), "commit-msg.refused"])
+
+    def test_only_a_public_signing_key_is_shown(self):
+        self.write(self.home / ".ssh/id_ed25519.pub", "public\n")
+        self.write(self.home / ".gitconfig",
+                   "[user]\nsigningKey = ~/.ssh/id_ed25519\nsigningKey = ~/.ssh/id_ed25519.pub\n")
+        self.assertEqual(self.inside(f"cat ~/.ssh/id_ed25519.pub; {SHOW_KEY}"), "public\nhidden\n")
 
     def test_settings_that_a_command_could_write_widen_nothing(self):
         self.link_git_settings()

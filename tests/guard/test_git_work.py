@@ -70,6 +70,9 @@ class GitWork(RepositoryTest):
             git submodule -q update --init --recursive; git clone -q --recursive . again""")
         for top in (".", "again"):
             self.assertEqual(self.host(f"git -C {top}/vendor/lib/inner log --format=%s").stdout, "i\n")
+        self.project = self.project / "vendor/lib"
+        self.guard()
+        self.inside("git commit -qm within --allow-empty")
 
     def test_the_users_submodules(self):
         self.host("""git init -q $OUTSIDE/lib; git -C $OUTSIDE/lib commit -qm l --allow-empty

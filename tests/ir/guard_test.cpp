@@ -53,7 +53,7 @@ TEST_CASE("a setting passes only if it runs nothing, or was there") {
   CHECK(passes("[CORE]\n\tpager = \"a\"\n\tbare", "[core]pager=a"));
   const std::string moved = "[core]\n\tworktree = ../../../sub\n\tbare = false\n";
   CHECK_FALSE(passes(moved, "", "/p/.git/modules/sub/config"));
-  CHECK(withoutNewWorkTree(moved, "") == "[core]\n\tbare = false\n");
+  CHECK(withoutNewWorkTree(moved, "") == "[core]\n\t# worktree = ../../../sub\n\tbare = false\n");
   CHECK(withoutNewWorkTree(moved, moved) == moved);
   for (const char* address : {"https://a/b", "git@a:b.git", "ssh://a:22/b", "../a b", "file:///a"})
     CHECK(passes(std::string("[remote \"o\"]url=") + address));

@@ -11,7 +11,9 @@ namespace {
 
 /// Whatever their values.
 constexpr std::string_view inertKeys =
-    "advice.* author.* branch.*.description branch.*.gh-merge-base branch.*.merge branch.*.rebase "
+    "advice.* author.* blame.ignorerevsfile core.whitespace http.postbuffer log.date status.* "
+    "tag.sort "
+    "branch.*.description branch.*.gh-merge-base branch.*.merge branch.*.rebase "
     "branch.*.vscode-merge-base branch.autosetupmerge branch.autosetuprebase color.* "
     "commit.gpgsign "
     "committer.* core.abbrev core.autocrlf core.bare core.eol core.filemode core.ignorecase "
@@ -125,7 +127,7 @@ std::string withoutNewWorkTree(std::string_view settings, std::string_view earli
   if (const std::size_t at = settings.find("\n\tworktree = "); at != std::string_view::npos)
     if (const std::string_view line = settings.substr(at, settings.find('\n', at + 1) - at);
         earlier.find(std::string(line) + '\n') == std::string_view::npos)
-      kept.erase(at, line.size());
+      kept.insert(at + 2, "# ");
   return kept;
 }
 

@@ -14,7 +14,7 @@ inline constexpr std::string_view ownHomeSuffix = ".own-home";
 bool passesVetting(GitRole role, std::string_view contents, std::string_view earlier,
                    std::span<const GitRoot> roots, const Path& file);
 
-/// A submodule's settings, less a new `core.worktree` as Git writes it. A checkout writes wherever
+/// A submodule's settings, with a new `core.worktree` made a comment. A checkout writes wherever
 /// that leads, and a link or a move could later redirect it. The `.git` file says the same.
 std::string withoutNewWorkTree(std::string_view settings, std::string_view earlier);
 

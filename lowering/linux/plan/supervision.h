@@ -2,6 +2,7 @@
 
 #include "ir/base/name_pattern.h"
 #include "ir/policy/git/places.h"
+#include "lowering/binding/git_programs.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -41,6 +42,7 @@ struct Supervision {
   std::vector<Path> freeFolders;
   std::vector<GitRoot> gitRoots;  ///< Where the project guard's rules for Git hold.
   std::vector<Path> gitWorkTrees; ///< No link may take the place of one, or of a folder above it.
+  std::vector<TemplateHook> templateHooks;
 
   bool actsForCommand() const { return level != Level::None; }
   void raiseTo(Level least) { level = std::max(level, least); }
@@ -56,7 +58,7 @@ template <class Wire>
 void transfer(Wire& wire, Supervision& supervision) {
   wire.bounded(supervision.level, Supervision::Level::Opens);
   wire(supervision.trapsRuns, supervision.names, supervision.vetoes, supervision.freeFolders,
-       supervision.gitRoots, supervision.gitWorkTrees);
+       supervision.gitRoots, supervision.gitWorkTrees, supervision.templateHooks);
 }
 
 } // namespace ral

@@ -85,6 +85,7 @@ void planSupervision(SiteTree& tree, const BoundPolicy& bound, const LayoutReque
       supervision.vetoes.push_back(rule.name);
 
   supervision.gitWorkTrees = bound.gitWorkTrees();
+  supervision.templateHooks = bound.templateHooks();
 
   const bool trustsMasks = request.masksOnly && request.engine != Engine::Landlock;
   for (const SupervisedName& name : supervision.names) {

@@ -60,6 +60,15 @@ bool GitName::leadsToWorkTree() const {
   });
 }
 
+const std::string* GitName::templateHook(bool isLink) const {
+  const Path& path = walk_.path();
+  for (const TemplateHook& hook : request_.station.supervision.templateHooks)
+    if (place_.zone == GitZone::Frozen && path.parent().name() == "hooks" &&
+        hook.name == path.name() && hook.isLink == isLink && !has("../config") && !has(hook.name))
+      return &hook.text;
+  return nullptr;
+}
+
 bool GitName::has(const std::string& relative) const {
   return identityAt(walk_.folder().get(), relative.c_str()).mode != 0;
 }
@@ -99,6 +108,8 @@ std::string GitName::bypassingOwnHome(std::string target) const {
 
 /// Git writes through a link in a repository. `git init` makes one to `testing`, to see if it can.
 bool GitName::mayLinkTo(std::string_view target) const {
+  if (const std::string* original = templateHook(true); original && *original == target)
+    return true;
   if (place_.zone == GitZone::Unguarded || !isFree())
     return isFree();
   return noting(place_.zone == GitZone::Tree ? !namesOwnHome(target) && !leadsToWorkTree()
@@ -131,7 +142,7 @@ bool GitName::isLike(const GitName& other) const {
 VettedName GitName::vettedName() const {
   return {place_.role,
           Descriptor(check(fcntl(walk_.folder().get(), F_DUPFD_CLOEXEC, 0), "hold a folder")),
-          walk_.path()};
+          walk_.path(), templateHook(false)};
 }
 
 Answer GitName::openForWriting(std::uint64_t flags, mode_t mode) const {
@@ -147,7 +158,7 @@ Answer GitName::openForWriting(std::uint64_t flags, mode_t mode) const {
   // A draft's refusal comes too late to be an error, so there is none where Git itself needs none.
   const bool replaces =
       S_ISREG(status.st_mode) && (flags & O_TRUNC) != 0 && place_.role != GitRole::Settings;
-  if (!isVetted() || (exists && !replaces) ||
+  if (!(isVetted() || templateHook(false)) || (exists && !replaces) ||
       (place_.atRoot && (exists || place_.role != GitRole::GitFile)))
     return Answer::failing(EACCES);
   if (faccessat(walk_.folder().get(), ".", W_OK, 0) != 0)

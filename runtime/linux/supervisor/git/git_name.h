@@ -34,6 +34,8 @@ private:
   /// Returns `allowed`.
   bool noting(bool allowed) const;
   bool leadsToWorkTree() const;
+  /// The text of the template's hook of this name and kind, if the repository is new.
+  const std::string* templateHook(bool isLink) const;
   bool has(const std::string& relative) const;
   bool servesUnnamedRepository();
   VettedName vettedName() const;

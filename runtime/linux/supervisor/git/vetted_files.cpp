@@ -67,6 +67,8 @@ std::string settingsAt(const Descriptor& folder, const std::string& name) {
 } // namespace
 
 bool VettedFiles::passes(const VettedName& name, std::string& contents) const {
+  if (name.original)
+    return contents == *name.original;
   std::string earlier;
   if (name.role == GitRole::Settings) {
     earlier = settingsAt(name.folder, std::string(name.path.name()));

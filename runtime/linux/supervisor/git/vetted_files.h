@@ -18,6 +18,7 @@ struct VettedName {
   GitRole role = GitRole::Free;
   Descriptor folder;
   Path path;
+  const std::string* original = nullptr; ///< If set, only a copy of this passes.
 };
 
 /// Writes the files that are vetted. The command never holds one open for writing: it fills a file
