@@ -11,7 +11,6 @@ namespace ral {
 namespace {
 
 // A user has few inotify instances and watches, and closing one is slow.
-constexpr std::size_t fewestFiles = 64;
 constexpr int firstChecks = 2;
 constexpr std::size_t mostFolders = 4096;
 
@@ -34,7 +33,7 @@ bool reportsAllChanges(const Path& folder) {
 } // namespace
 
 bool ChangeWatch::stillHold(const Observations& observations) {
-  if (observations.size() < fewestFiles || getpid() != owner_)
+  if (getpid() != owner_)
     return ral::stillHold(observations);
   if (armed_ && !hasNews() && ral::stillHold(unwatched_))
     return true;

@@ -21,7 +21,7 @@ Result judgeRatio(const std::string& figures, double subject, double reference, 
             ratio <= goal.factor};
   }
   const double ratio = reference / subject;
-  return {figures + ": " + show(ratio, 2, "x as fast"), "at least " + show(goal.factor, 0, "x"),
+  return {figures + ": " + show(ratio, 2, "x as fast"), "at least " + show(goal.factor, 2, "x"),
           ratio >= goal.factor};
 }
 

@@ -174,11 +174,11 @@ class NeverStale(NamedTest):
         self.eventually(lambda: len(self.listed()) == 1)
 
     def test_an_exclusion_that_leads_elsewhere(self):
-        # Enough rules and commands for the sandbox to watch its files instead of examining them.
+        # Enough commands for the sandbox to watch its files instead of examining them.
         self.write("one/key", "first")
         self.write("two/key", "second")
         (self.project / "deep/er").mkdir(parents=True)
-        self.build(deny=["deep/er/way/link", *(f"absent{number}" for number in range(100))])
+        self.build(deny=["deep/er/way/link"])
         link = self.project / "deep/er/way/link"
         for hidden, shown in ((None, "firstsecond"), ("one", "second"), ("two", "first")):
             if hidden:

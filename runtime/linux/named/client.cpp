@@ -30,9 +30,10 @@ Terms termsOf(const LaunchOptions& options, std::string bytes, const Policy& pol
       return path;
     return Resolver(files).resolve(directory, *path).real.text();
   };
-  const FileIdentity build = identityAt(AT_FDCWD, ownPath().c_str());
+  const Path launcher = ownPath();
+  const FileIdentity build = identityAt(AT_FDCWD, launcher.c_str());
   Terms terms{.name = *options.name,
-              .launcher = ownPath(),
+              .launcher = launcher,
               .build = std::to_string(build.inode) + ' ' + std::to_string(build.birth),
               .bytes = std::move(bytes),
               .engine = options.engine,
