@@ -211,11 +211,13 @@ class CommandsAlone(AgentTest):
         settings = self.write(self.home / ".claude/settings.json", "{}")
         self.write("plant", "mkdir -p ~/.claude; echo >>~/.claude/settings.json; "
                             "echo state-$((6 * 7)) >~/state")
+        self.addCleanup(self.run_as_user, "ralrun", "--stop", "claude")
         pried, _, kept = self.converse(
             ["sh", "-ec", script + ' "$@"', "sh", *self.agent.arguments, "The prompt."],
             shell(f'cat .env; echo "[$ANTHROPIC_API_KEY]"; {self.prying}'),
-            shell("sed -i s/before/after/ notes.txt; sh plant"),
-            shell("[[ -f ~/state ]] && cat ~/state"))
+            shell("sed -i s/before/after/ notes.txt; sh plant; "
+                  "sleep 600 >/dev/null 2>&1 & echo $! >/tmp/server"),
+            shell("[[ $(</proc/$(</tmp/server)/comm) = sleep ]] && cat ~/state"))
         self.assertPriesInVain(pried)
         self.assertNotIn("made-up", pried)
         self.assertEqual(self.file.read_text(), "after\n")

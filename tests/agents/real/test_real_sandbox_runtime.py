@@ -56,5 +56,5 @@ class Comparison(RandomSettingsTest, NetworkTest):
             theirs += [deed.split()[0] for deed in real]
         for operation in ("read", "write", "net"):
             counts = ours.count(operation), theirs.count(operation)
-            print(f"\n{operation}: the import did {counts[0]} of the tool's {counts[1]}", end="")
+            print(f"\n{operation}: the import did {counts[0]} of the tool's {counts[1]}", end=" ")
             self.assertGreater(counts[0], counts[1] * 0.6, operation)
