@@ -21,14 +21,15 @@ struct Way {
 };
 
 constexpr Way ways[] = {
-    {Read, "openat openat2", "open"},
+    {Read, "openat openat2 getxattr lgetxattr inotify_add_watch connect", "open"},
     {Write, "openat", "open", 01},    // O_WRONLY
     {Write, "openat", "open", 02},    // O_RDWR
     {Write, "openat", "open", 0100},  // O_CREAT
     {Write, "openat", "open", 01000}, // O_TRUNC
     {Write, "openat2 mkdirat mknodat symlinkat linkat renameat renameat2 unlinkat truncate bind",
      "creat mkdir mknod symlink link rename unlink rmdir"},
-    {Write, "fchmodat fchmodat2 setxattr lsetxattr removexattr lremovexattr", "chmod"},
+    {Write, "fchmodat fchmodat2 fchownat setxattr lsetxattr removexattr lremovexattr",
+     "chmod chown lchown"},
     {Run, "execve execveat", ""}};
 
 std::vector<Operation> barredBy(const std::string& kind) {

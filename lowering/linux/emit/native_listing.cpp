@@ -17,7 +17,7 @@ std::string accessOf(const Mount& mount) {
 }
 
 const char* nameOf(seccomp::Condition::Test test) {
-  constexpr std::array names{"always", "is", "has", "lacks", "outside"};
+  constexpr std::array names{"always", "is", "has", "lacks", "outside", "is-not"};
   return names.at(static_cast<std::size_t>(test));
 }
 

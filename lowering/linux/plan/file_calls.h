@@ -19,27 +19,35 @@ enum class CallKind : std::uint8_t {
   Truncate, ///< `extra` is the length.
   ChangeMode,
   ChangeTimes,     ///< `extra` is the address of the times.
+  ChangeOwner,     ///< `mode` is the user, and `extra` the group.
   SetAttribute,    ///< `source` is its name; `extra` and `mode` are its value and size.
   RemoveAttribute, ///< `source` is its name.
   Bind,            ///< `folder` is the socket, and `name` its address, of `extra` bytes.
   Execute,
+  // These are judged where every open is.
+  GetAttribute, ///< As `SetAttribute`.
+  Watch,        ///< `mode` is the inotify instance, and `extra` the mask.
+  Connect,      ///< As `Bind`.
   // The rest are only ever observed, for a report.
-  ChangeOwner,
-  Examine,
-  Connect ///< As `Bind`.
+  Send, ///< As `Bind`.
+  Examine
 };
+
+/// How finely a call gives its two times: as `timespec`, `timeval` or `time_t`.
+enum class TimeUnit : std::uint8_t { Nanosecond, Microsecond, Second };
 
 /// One system call: its numbers, and the position of each argument, or -1.
 struct CallForm {
   static constexpr std::int16_t none = -1;
 
-  char name[14];
+  char name[18];
   std::int16_t x86_64;
   std::int16_t aarch64;
   CallKind kind;
   std::int8_t folder = -1, path = -1, sourceFolder = -1, source = -1, flags = -1, mode = -1,
               extra = -1;
   std::uint16_t impliedFlags = 0;
+  TimeUnit timeUnit = TimeUnit::Nanosecond;
 
   constexpr int numberOn(Arch arch) const { return arch == Arch::X86_64 ? x86_64 : aarch64; }
 };

@@ -36,6 +36,10 @@ Program judgeCall(Filters filters) {
       for (std::uint32_t rest = when.value; rest != 0; rest &= rest - 1)
         block.push_back({Instruction::JumpIfEqual, static_cast<std::uint8_t>(std::popcount(rest)),
                          0, static_cast<std::uint32_t>(std::countr_zero(rest))});
+    } else if (when.test == Test::NotNull) {
+      block.push_back({Instruction::JumpIfEqual, 0, 2, 0});
+      block.push_back({Instruction::Load, 0, 0, argumentsOffset + (8U * when.argument) + 4});
+      block.push_back({Instruction::JumpIfEqual, 1, 0, 0});
     } else {
       const bool inverted = when.test == Test::NoBit;
       block.push_back(

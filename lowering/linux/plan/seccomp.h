@@ -25,8 +25,9 @@ inline constexpr std::uint32_t newestReviewedCall = 471;
 
 /// A test of the low 32 bits of one argument: the kernel ignores the rest of an `int`.
 struct Condition {
-  /// For `NoneOf`, `value` is a set of numbers below 32, with a bit for each.
-  enum class Test : std::uint8_t { Always, Equals, AnyBit, NoBit, NoneOf };
+  /// For `NoneOf`, `value` is a set of numbers below 32, with a bit for each. `NotNull` is for
+  /// an address, and tests all 64 bits.
+  enum class Test : std::uint8_t { Always, Equals, AnyBit, NoBit, NoneOf, NotNull };
   Test test = Test::Always;
   std::uint8_t argument = 0;
   std::uint32_t value = 0;

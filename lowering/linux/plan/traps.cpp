@@ -11,7 +11,7 @@ using enum Condition::Test;
 
 // The same on both architectures.
 constexpr std::uint32_t landlockCreateRuleset = 444, setAttributeAt = 463, removeAttributeAt = 466,
-                        setFileAttributes = 469;
+                        getAttributeAt = 464, setFileAttributes = 469;
 constexpr std::uint32_t busy = 16, notSupported = 95;
 constexpr std::uint32_t newListener = 8; // A flag of `seccomp`.
 
@@ -19,7 +19,8 @@ bool isTrapped(CallKind kind, const Supervision& supervision, bool reports) {
   if (kind == Execute)
     return supervision.trapsRuns || reports;
   if (kind > Execute)
-    return reports;
+    return (reports && kind >= Connect) ||
+           (kind <= Connect && supervision.level == Supervision::Level::Opens);
   const bool observed = kind != Bind && kind != SetAttribute && kind != RemoveAttribute;
   return supervision.actsForCommand() || (reports && observed);
 }
@@ -34,8 +35,8 @@ Condition conditionOf(const CallForm& call, const Supervision& supervision, bool
   if (call.kind == Examine && call.flags >= 0) // With that flag it is the C library's `fstat`.
     return {NoBit, flags, at_flags::emptyPath};
   if (call.kind == ChangeTimes) // With no name it is `futimens`.
-    return {AnyBit, static_cast<std::uint8_t>(call.path), ~0U};
-  if (call.kind == Connect) // `send` is `sendto` with no address.
+    return {NotNull, static_cast<std::uint8_t>(call.path)};
+  if (call.kind == Send) // `send` is `sendto` with no address.
     return {AnyBit, static_cast<std::uint8_t>(call.extra), ~0U};
   return {};
 }
@@ -60,6 +61,11 @@ std::vector<seccomp::Filter> trapsOf(const Supervision& supervision, bool report
   // These are so new that every caller can do without.
   for (const std::uint32_t call : {setAttributeAt, removeAttributeAt, setFileAttributes})
     traps.push_back({call, seccomp::failWith(seccomp::noSuchCall)});
+  if (supervision.level == Supervision::Level::Opens) {
+    traps.push_back({getAttributeAt, seccomp::failWith(seccomp::noSuchCall)});
+    // `fanotify_init`, as before Linux 5.13: its marks are not judged.
+    traps.push_back({arch == Arch::X86_64 ? 300U : 262U, seccomp::failWith(seccomp::notPermitted)});
+  }
   return traps;
 }
 

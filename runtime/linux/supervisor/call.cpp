@@ -29,7 +29,8 @@ std::optional<Call> decodeCall(long number, std::span<const unsigned long long, 
               .flags = static_cast<std::uint32_t>(value(form->flags)) | form->impliedFlags,
               .impliedFlags = form->impliedFlags,
               .mode = value(form->mode),
-              .extra = value(form->extra)};
+              .extra = value(form->extra),
+              .timeUnit = form->timeUnit};
 }
 
 } // namespace ral

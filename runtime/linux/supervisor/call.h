@@ -24,6 +24,7 @@ struct Call {
   std::uint32_t impliedFlags = 0; ///< Those of `flags` that the call's form stands for.
   std::uint64_t mode = 0;
   std::uint64_t extra = 0;
+  TimeUnit timeUnit = TimeUnit::Nanosecond;
 };
 
 std::optional<Call> decodeCall(long number, std::span<const unsigned long long, 6> arguments);
@@ -36,10 +37,11 @@ struct Answer {
   int error = 0;
   Descriptor file; ///< To be handed to the caller as the result.
   bool closesOnExec = false;
+  long value = 0; ///< The result of a call that succeeds, unless that is `file`.
 
   static Answer proceeding() { return {true}; }
   static Answer failing(int error) { return {false, error}; }
-  static Answer of(long result) { return failing(result < 0 ? errno : 0); }
+  static Answer of(long result) { return result < 0 ? failing(errno) : Answer{.value = result}; }
 };
 
 } // namespace ral

@@ -39,6 +39,14 @@ std::optional<std::uint64_t> fieldOf(std::string_view table, std::string_view la
   return value;
 }
 
+bool copyMemory(decltype(process_vm_readv)* copy, pid_t thread, std::uint64_t address, iovec here) {
+  const iovec there{reinterpret_cast<void*>(address), here.iov_len};
+  return inspecting([&] {
+    errno = EFAULT;
+    return copy(thread, &here, 1, &there, 1, 0) == static_cast<ssize_t>(here.iov_len);
+  });
+}
+
 } // namespace
 
 ProcFiles::ProcFiles(Descriptor hostProc) : proc_(openAt(AT_FDCWD, "/proc/self/..", O_PATH)) {
@@ -94,12 +102,19 @@ pid_t Caller::process() const {
 }
 
 bool Caller::read(std::uint64_t address, void* bytes, std::size_t count) const {
-  const iovec here{bytes, count};
-  const iovec there{reinterpret_cast<void*>(address), count};
-  return inspecting([&] {
-    errno = EFAULT;
-    return process_vm_readv(thread_, &here, 1, &there, 1, 0) == static_cast<ssize_t>(count);
-  });
+  return copyMemory(process_vm_readv, thread_, address, {bytes, count});
+}
+
+bool Caller::write(std::uint64_t address, void* bytes, std::size_t count) const {
+  return copyMemory(process_vm_writev, thread_, address, {bytes, count});
+}
+
+std::optional<std::string> Caller::attributeName(std::uint64_t address) const {
+  std::optional<std::string> name = text(address);
+  if (name && !name->empty() && name->size() <= XATTR_NAME_MAX)
+    return name;
+  errno = name || errno == ENAMETOOLONG ? ERANGE : errno;
+  return std::nullopt;
 }
 
 std::optional<std::string> Caller::text(std::uint64_t address) const {

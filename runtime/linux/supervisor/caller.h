@@ -37,7 +37,9 @@ public:
   pid_t process() const;
 
   bool read(std::uint64_t address, void* bytes, std::size_t count) const;
+  bool write(std::uint64_t address, void* bytes, std::size_t count) const;
   std::optional<std::string> text(std::uint64_t address) const;
+  std::optional<std::string> attributeName(std::uint64_t address) const;
   /// Its working directory (`AT_FDCWD`) or one of its descriptors: the same open file if that can
   /// be had, else a handle.
   Descriptor file(int descriptor) const;

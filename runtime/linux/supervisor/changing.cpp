@@ -1,10 +1,9 @@
 #include "runtime/linux/supervisor/changing.h"
 
-#include "ir/completion/interpreters.h"
 #include "runtime/linux/supervisor/git/git_name.h"
 #include "runtime/linux/supervisor/walk.h"
-#include "runtime/posix/live_file_system.h"
 
+#include <array>
 #include <csignal>
 #include <fcntl.h>
 #include <linux/limits.h>
@@ -23,25 +22,40 @@ using enum CallKind;
 struct Operands {
   std::string attribute;
   std::string value;
+  std::optional<std::array<timespec, 2>> times; ///< Nothing means now.
 };
+
+std::optional<std::array<timespec, 2>> readTimes(const Request& request) {
+  const TimeUnit unit = request.call.timeUnit;
+  std::array<timespec, 2> times{};
+  if (!request.caller.read(request.call.extra, times.data(),
+                           unit == TimeUnit::Second ? 2 * sizeof(time_t) : sizeof times))
+    return std::nullopt;
+  if (unit == TimeUnit::Second)
+    times = {timespec{times[0].tv_sec, 0}, timespec{times[0].tv_nsec, 0}};
+  if (unit == TimeUnit::Microsecond)
+    for (timespec& time : times) // The kernel refuses -1.
+      time.tv_nsec = time.tv_nsec >= 0 && time.tv_nsec < 1'000'000 ? time.tv_nsec * 1000 : -1;
+  return times;
+}
 
 std::optional<Operands> readOperands(const Request& request) {
   const Call& call = request.call;
   Operands operands;
   if (call.kind == SetAttribute || call.kind == RemoveAttribute) {
-    const std::optional<std::string> name = request.caller.text(call.source.address);
-    if (!name || name->empty() || name->size() > XATTR_NAME_MAX) {
-      errno = name || errno == ENAMETOOLONG ? ERANGE : errno;
+    const std::optional<std::string> name = request.caller.attributeName(call.source.address);
+    if (!name)
       return std::nullopt;
-    }
     operands.attribute = *name;
   }
   if (call.kind == SetAttribute && call.mode > XATTR_SIZE_MAX) {
     errno = E2BIG;
     return std::nullopt;
   }
-  if (call.kind == SetAttribute || (call.kind == ChangeTimes && call.extra != 0))
-    operands.value.resize(call.kind == SetAttribute ? call.mode : 2 * sizeof(timespec));
+  if (call.kind == ChangeTimes && call.extra != 0 && !(operands.times = readTimes(request)))
+    return std::nullopt;
+  if (call.kind == SetAttribute)
+    operands.value.resize(call.mode);
   if (!operands.value.empty() &&
       !request.caller.read(call.extra, operands.value.data(), operands.value.size()))
     return std::nullopt;
@@ -50,15 +64,16 @@ std::optional<Operands> readOperands(const Request& request) {
 
 long apply(const Call& call, const Operands& operands, const Descriptor& file) {
   const std::string entry = ProcFiles::entryOf(file);
-  const auto& [attribute, value] = operands;
+  const auto& [attribute, value, times] = operands;
   switch (call.kind) {
   case Truncate:
     return truncate(entry.c_str(), static_cast<off_t>(call.extra));
   case ChangeMode:
     return chmod(entry.c_str(), call.mode);
   case ChangeTimes:
-    return utimensat(AT_FDCWD, entry.c_str(),
-                     value.empty() ? nullptr : reinterpret_cast<const timespec*>(value.data()), 0);
+    return utimensat(AT_FDCWD, entry.c_str(), times ? times->data() : nullptr, 0);
+  case ChangeOwner:
+    return chown(entry.c_str(), static_cast<uid_t>(call.mode), static_cast<gid_t>(call.extra));
   case SetAttribute:
     return setxattr(entry.c_str(), attribute.c_str(), value.data(), value.size(),
                     static_cast<int>(call.flags & ~call.impliedFlags));
@@ -73,9 +88,12 @@ bool alters(const Call& call, const Descriptor& file) {
   struct stat status{};
   if (call.kind == Truncate)
     return mayAccess(ProcFiles::entryOf(file), W_OK);
-  return call.kind != ChangeTimes && fstat(file.get(), &status) == 0 &&
-         status.st_uid == geteuid() &&
-         (call.kind != ChangeMode || ((status.st_mode ^ call.mode) & 07777) != 0);
+  if (call.kind == ChangeTimes || fstat(file.get(), &status) != 0 || status.st_uid != geteuid())
+    return false;
+  if (const auto group = static_cast<gid_t>(call.extra); call.kind == ChangeOwner)
+    return (group != static_cast<gid_t>(-1) && group != status.st_gid) ||
+           (status.st_mode & (S_ISUID | S_ISGID)) != 0;
+  return call.kind != ChangeMode || ((status.st_mode ^ call.mode) & 07777) != 0;
 }
 
 /// Whether `file` has to be copied before the call may change it.
@@ -123,26 +141,6 @@ Answer change(const Request& request, const Operands& operands, Walk& walk, Desc
   return copy ? change(request, operands, place, std::move(copy)) : Answer::failing(errno);
 }
 
-/// The kernel starts a script's interpreter with no further call.
-bool needsVetoedInterpreter(const Station& station, const Descriptor& program) {
-  struct stat status{};
-  if (station.supervision.vetoes.empty() || fstat(program.get(), &status) != 0 ||
-      !S_ISREG(status.st_mode))
-    return false;
-  const LiveFileSystem files;
-  Resolver resolver(files);
-  Path script = Path() / station.proc.pathOf(program);
-  for (std::size_t hop = 0; hop <= maxInterpreterHops; ++hop) {
-    const std::optional<Path> named = interpreterOf(script, files);
-    if (!named)
-      break;
-    script = resolver.resolve(*named).real;
-    if (station.names.standingOf(script).noExec)
-      return true;
-  }
-  return false;
-}
-
 } // namespace
 
 Answer answerChange(const Request& request) {
@@ -158,19 +156,6 @@ Answer answerChange(const Request& request) {
   Descriptor file =
       call.byDescriptor ? walk.holdOpen(call.name.folder) : walk.hold(call.name, lookup);
   return file ? change(request, *operands, walk, std::move(file)) : Answer::failing(errno);
-}
-
-Answer answerExecute(const Request& request) {
-  Walk walk(request);
-  const Descriptor file =
-      walk.hold(request.call.name, request.call.flags & (AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH));
-  if (!file)
-    return Answer::proceeding();
-  Standing standing = walk.standing();
-  standing |= walk.standingOf(file);
-  const bool refused =
-      standing.hidden || standing.noExec || needsVetoedInterpreter(request.station, file);
-  return refused ? Answer::failing(EACCES) : Answer::proceeding();
 }
 
 } // namespace ral

@@ -25,6 +25,22 @@ bool fitsLoosely(const NamePattern& loose, std::string_view name) {
          std::ranges::none_of(loose.except, fittedBy(name));
 }
 
+bool isReadOnlyFolder(const Mount& mount) {
+  return mount.kind == Mount::Kind::Bind && mount.folder && !mount.writable;
+}
+
+/// A mount moves with the file that it is mounted on, if that is the host's.
+bool hasMovableAllowance(const Layout& layout) {
+  const auto canMove = [&](const Mount& inner) {
+    return inner.writable && !inner.makesPoint &&
+           std::ranges::any_of(layout.mounts, [&](const Mount& outer) {
+             return isReadOnlyFolder(outer) && outer.at.contains(inner.at);
+           });
+  };
+  return std::ranges::any_of(layout.mounts, canMove) ||
+         std::ranges::any_of(layout.creatable, canMove);
+}
+
 auto restrictionsOf(const Standing& standing) {
   return std::tuple(standing.hidden, standing.readOnly, standing.noExec, standing.keptLink,
                     standing.onTheWay, standing.scope != nullptr);
@@ -46,6 +62,10 @@ HeldNames::HeldNames(const Layout& layout) : vetoes_(layout.supervision.vetoes) 
   if ((layout.handledRights & landlock::readFile) != 0)
     for (const landlock::Rule& rule : layout.landlockRules)
       rights_[rule.path] |= rule.rights;
+  if (hasMovableAllowance(layout))
+    for (const auto* mounts : {&layout.mounts, &layout.creatable})
+      for (const Mount& mount : *mounts)
+        shownReadOnly_[mount.at] = isReadOnlyFolder(mount);
   std::ranges::sort(vetoes_);
   for (SupervisedName name : layout.supervision.names) {
     add(exact_, name);
@@ -97,6 +117,13 @@ Standing HeldNames::reachOf(const Path& path) const {
   std::uint64_t rights = 0;
   rights_.walk(path, [&](std::uint64_t here, bool) { rights |= here; });
   return {(rights & landlock::readFile) == 0, (rights & landlock::writeFile) == 0};
+}
+
+bool HeldNames::isShownReadOnly(const Path& path) const {
+  bool readOnly = false;
+  shownReadOnly_.walk(path,
+                      [&](std::optional<bool> here, bool) { readOnly = here.value_or(readOnly); });
+  return readOnly;
 }
 
 Standing HeldNames::standingOf(const Path& path) const {

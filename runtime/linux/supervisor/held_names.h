@@ -31,6 +31,8 @@ public:
   /// What is withheld because no allowance names `path`. Landlock's rules follow a folder that the
   /// host renames, while the exclusions in it keep their old paths.
   Standing reachOf(const Path& path) const;
+  /// Whether `path` is in a read-only mount in which the host could move a writable one.
+  bool isShownReadOnly(const Path& path) const;
 
 private:
   struct Node {
@@ -45,6 +47,7 @@ private:
   Tree exact_;
   Tree loose_;
   PathTree<std::uint64_t> rights_; ///< Landlock's; all of them at the root where mounts decide.
+  PathTree<std::optional<bool>> shownReadOnly_; ///< At each mount; empty where none could move.
   std::vector<std::string> vetoes_;
 };
 

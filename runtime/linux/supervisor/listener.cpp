@@ -72,7 +72,7 @@ int Listener::handOver(const Notice& notice, const Answer& answer) const {
 }
 
 void Listener::reply(const Notice& notice, Answer answer) const {
-  seccomp_notif_resp response{.id = notice.id, .error = -answer.error};
+  seccomp_notif_resp response{.id = notice.id, .val = answer.value, .error = -answer.error};
   if (answer.proceeds)
     response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
   if (answer.file) {

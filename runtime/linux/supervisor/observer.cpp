@@ -94,6 +94,7 @@ void Observer::observe(const Caller& caller, Call call, bool refused) const {
     note(Kind::Run, X_OK);
     break;
   case Connect:
+  case Send:
     observeConnection(caller, call);
     break;
   default:

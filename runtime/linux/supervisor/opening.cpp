@@ -26,8 +26,10 @@ using Outcome = std::optional<Answer>;
 
 class Opening {
 public:
-  Opening(const Request& request, open_how how)
-      : request_(request), how_(how), walk_(request, how.resolve & ~RESOLVE_CACHED) {}
+  /// With `forHandle` the caller wants only a handle, so nothing is opened that would notice.
+  Opening(const Request& request, open_how how, bool forHandle = false)
+      : request_(request), how_(how), forHandle_(forHandle),
+        walk_(request, how.resolve & ~RESOLVE_CACHED) {}
 
   Answer answer() {
     std::optional<std::string> text = request_.caller.text(request_.call.name.address);
@@ -51,6 +53,7 @@ public:
 private:
   bool has(std::uint64_t flags) const { return (how_.flags & flags) != 0; }
   bool writes() const { return has(O_ACCMODE | O_TRUNC); }
+  bool wouldNotice(unsigned mode) const { return forHandle_ && !S_ISREG(mode) && !S_ISDIR(mode); }
   int access() const {
     return (writes() ? W_OK : 0) | ((how_.flags & O_ACCMODE) == O_WRONLY ? 0 : R_OK);
   }
@@ -116,6 +119,8 @@ private:
   }
 
   Outcome openExisting(const struct statx& status, bool mayCreate) {
+    if (wouldNotice(status.stx_mode))
+      return Answer::failing(ENOSYS);
     if (S_ISCHR(status.stx_mode) && mayProceedAt(walk_.path()))
       return Answer::proceeding();
     const bool allowance =
@@ -182,7 +187,10 @@ private:
       return Descriptor(
           ::open(entry.c_str(), static_cast<int>(how_.flags) | O_CLOEXEC | O_NOCTTY, 0));
     };
-    const bool mayBlock = S_ISFIFO(identityAt(walk_.file().get()).mode) && !has(O_NONBLOCK);
+    const unsigned mode = identityAt(walk_.file().get()).mode;
+    if (wouldNotice(mode))
+      return Answer::failing(ENOSYS);
+    const bool mayBlock = S_ISFIFO(mode) && !has(O_NONBLOCK);
     return resultOf(mayBlock ? openPatiently(request_, open) : open());
   }
 
@@ -200,6 +208,7 @@ private:
 
   const Request& request_;
   open_how how_;
+  bool forHandle_;
   Walk walk_;
 };
 
@@ -230,9 +239,9 @@ Answer answerOpenHow(const Request& request) {
   // The kernel hands over no mere handle. A file open for reading serves as one; failing that, the
   // caller does as it would on an older kernel.
   how.flags = (how.flags & ~O_PATH) | O_NONBLOCK;
-  Answer answer = Opening(request, how).answer();
-  const bool onlyHandle = answer.error == EACCES || answer.error == ENXIO ||
-                          (answer.error == ELOOP && (how.flags & O_NOFOLLOW) != 0);
+  Answer answer = Opening(request, how, true).answer();
+  const bool onlyHandle =
+      answer.error == EACCES || (answer.error == ELOOP && (how.flags & O_NOFOLLOW) != 0);
   return onlyHandle ? Answer::failing(ENOSYS) : std::move(answer);
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/linux/supervisor/supervisor.h"
 
 #include "runtime/linux/supervisor/changing.h"
+#include "runtime/linux/supervisor/looking.h"
 #include "runtime/linux/supervisor/naming.h"
 #include "runtime/linux/supervisor/opening.h"
 #include "runtime/linux/system/landlock.h"
@@ -22,6 +23,8 @@ Answer answer(const Request& request) {
   const CallKind kind = request.call.kind;
   if (kind == Execute && supervision.trapsRuns)
     return answerExecute(request);
+  if (kind > Execute && kind <= Connect && supervision.level == Supervision::Level::Opens)
+    return answerLook(request);
   if (kind >= Execute || !supervision.actsForCommand())
     return Answer::proceeding();
   switch (kind) {

@@ -8,6 +8,8 @@
 #include <fcntl.h>
 #include <linux/openat2.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 #include <utility>
 
@@ -167,10 +169,12 @@ bool Walk::jump(const Descriptor& folder, const Path& link, const std::string& r
 
 Descriptor Walk::hold(NameArgument name, std::uint32_t flags) {
   std::optional<std::string> text = request_.caller.text(name.address);
-  if (!text)
-    return {};
-  const bool itself = text->empty() && (flags & AT_EMPTY_PATH) != 0;
-  if (itself ? !(file_ = request_.caller.file(name.folder)) : !begin(name.folder, std::move(*text)))
+  return text ? hold(name.folder, std::move(*text), flags) : Descriptor();
+}
+
+Descriptor Walk::hold(int base, std::string text, std::uint32_t flags) {
+  const bool itself = text.empty() && (flags & AT_EMPTY_PATH) != 0;
+  if (itself ? !(file_ = request_.caller.file(base)) : !begin(base, std::move(text)))
     return {};
   while (!file_) {
     Descriptor held = openAt(folder().get(), leaf(), O_PATH | O_NOFOLLOW, RESOLVE_NO_SYMLINKS);
@@ -187,8 +191,10 @@ Descriptor Walk::hold(NameArgument name, std::uint32_t flags) {
 
 Descriptor Walk::holdOpen(int descriptor) {
   file_ = descriptor < 0 ? Descriptor() : request_.caller.file(descriptor);
-  if (file_ && request_.caller.accessOf(descriptor, file_) >= 0)
+  if (const int access = file_ ? request_.caller.accessOf(descriptor, file_) : -1; access >= 0) {
+    openForWriting_ = (access & W_OK) != 0;
     return Descriptor(fcntl(file_.get(), F_DUPFD_CLOEXEC, 0));
+  }
   errno = EBADF;
   return {};
 }
@@ -235,7 +241,7 @@ Standing Walk::findStanding() {
   Standing standing = station.names.standingOf(path_) |= crossed_;
   // Not `hidden` yet: a name that is absent, or a link, is nothing to withhold.
   if (procOwner_ == ProcOwner::Nobody)
-    standing.readOnly |= station.names.reachOf(path_).readOnly;
+    standing.readOnly |= reachOf(path_, folder()).readOnly;
   // The host may have moved the folder since it was found.
   const std::string way = (Path() / text_).text();
   const bool absolute = text_.starts_with('/');
@@ -245,19 +251,36 @@ Standing Walk::findStanding() {
   return base ? standing |= station.names.standingOf(*base / text_) : refused;
 }
 
+Standing Walk::reachOf(const Path& path, const Descriptor& held) const {
+  const HeldNames& names = request_.station.names;
+  const Call& call = request_.call;
+  Standing standing = names.reachOf(path);
+  if (call.kind == CallKind::Open && (call.flags & (O_ACCMODE | O_CREAT | O_TRUNC)) == 0)
+    return standing;
+  // A writable mount there is an allowance that the host has renamed. In a read-only one the kernel
+  // has its own error.
+  struct statfs volume{};
+  standing.readOnly |= names.isShownReadOnly(path) &&
+                       (fstatfs(held.get(), &volume) != 0 || (volume.f_flags & ST_RDONLY) == 0);
+  return standing;
+}
+
 Standing Walk::standingOf(const Descriptor& held) const {
   const Station& station = request_.station;
   const std::string text = station.proc.pathOf(held);
   if (text == path_.text() && !path_.isRoot())
-    return station.names.reachOf(path_);
-  if (text.empty()) // Too deep to have a path, so only the walk can have judged it.
-    return path_.isRoot() ? refused : station.names.reachOf(path_);
-  if (!text.starts_with('/') || text.starts_with("/memfd:")) // A pipe or the like.
+    return reachOf(path_, held);
+  // Too deep to have a path: only a folder can be traced, but the walk or an open may have judged
+  // it.
+  if (text.empty() && !path_.isRoot())
+    return reachOf(path_, held);
+  if (text.empty() ? openForWriting_
+                   : !text.starts_with('/') || text.starts_with("/memfd:")) // A pipe or the like.
     return {};
   const std::optional<Path> path = realPathOf(held, station.proc);
   if (!path)
     return refused;
-  Standing standing = station.names.standingOf(*path) |= station.names.reachOf(*path);
+  Standing standing = station.names.standingOf(*path) |= reachOf(*path, held);
   if (const std::optional<Path> earlier = beforeRemoval(*path))
     standing |= station.names.standingOf(*earlier);
   return standing;

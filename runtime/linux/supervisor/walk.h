@@ -24,6 +24,7 @@ public:
   /// A handle on the file at the end. An empty name, if `flags` allow one, means the file of
   /// `name.folder`. `flags` are those of `fstatat`.
   Descriptor hold(NameArgument name, std::uint32_t flags);
+  Descriptor hold(int base, std::string text, std::uint32_t flags);
   /// Likewise for a call such as `fchmod`, whose descriptor must be more than a handle.
   Descriptor holdOpen(int descriptor);
 
@@ -56,6 +57,8 @@ private:
   bool cross(Descriptor folder, const std::string& name, const std::string& rest, int access);
   bool jump(const Descriptor& folder, const Path& link, const std::string& rest, int access);
   void noteCrossing(const Path& link, const std::string& rest);
+  /// Of `held`, which is at `path` or is its folder, by the allowances alone.
+  Standing reachOf(const Path& path, const Descriptor& held) const;
   bool isScoped() const;
 
   const Request& request_;
@@ -72,6 +75,7 @@ private:
   bool crossedProc_ = false;
   bool granted_ = false;
   bool outside_ = false;
+  bool openForWriting_ = false; ///< What `holdOpen` found.
 };
 
 } // namespace ral
