@@ -22,6 +22,7 @@ namespace {
 
 constexpr Mask objectQuery = 0x1;
 constexpr Mask objectTraverse = 0x2;
+constexpr Mask readAndWrite = 0x0012019F; // `FILE_GENERIC_READ` and `FILE_GENERIC_WRITE`.
 
 NTSTATUS NTAPI openDevice(PHANDLE handle, ACCESS_MASK access, POBJECT_ATTRIBUTES name) {
   IO_STATUS_BLOCK outcome{};
@@ -146,7 +147,7 @@ std::vector<Checkup> checkPreparation(bool open) {
   Resolver resolver(files);
   LiveMachine machine;
   Preparer preparer(open);
-  const KernelObject null{R"(\Device\Null)", openDevice, FILE_GENERIC_READ | FILE_GENERIC_WRITE};
+  const KernelObject null{R"(\Device\Null)", openDevice, readAndWrite};
   return {preparer.check("NUL", {null}), preparer.check("drive letters", driveLetters()),
           preparer.check("the top folders", sharedWays(resolver), machine),
           preparer.check("programs on PATH", closedPrograms(resolver, machine), machine)};

@@ -112,7 +112,8 @@ PROCESS_INFORMATION createSuspended(const ProcessRequest& request, HANDLE job) {
   const std::wstring image = wide(request.image.native(Target::Windows));
   const std::wstring directory = wide(request.directory.native(Target::Windows));
   std::wstring line = wide(request.commandLine);
-  std::wstring block = request.environment ? environmentBlock(*request.environment) : L"";
+  std::wstring block =
+      request.environment ? environmentBlock(*request.environment) : std::wstring();
   PROCESS_INFORMATION started{};
   if (!CreateProcessW(image.c_str(), line.data(), nullptr, nullptr, !streams.empty(),
                       EXTENDED_STARTUPINFO_PRESENT | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT,
