@@ -69,8 +69,9 @@ void enter(const Workbench& bench) {
 
 Rows chooseRows(const Workbench& bench, const Words& filters) {
   Rows rows;
-  for (const auto add : {addLaunchRows, addHomeRows, addNamedRows, addSurroundingsRows,
-                         addLibraryRows, addWorkRows, addNetworkRows, addScaleRows, addSurveyRows})
+  for (const auto add :
+       {addLaunchRows, addHomeRows, addDraftRows, addNamedRows, addSurroundingsRows, addLibraryRows,
+        addWorkRows, addNetworkRows, addScaleRows, addSurveyRows})
     add(rows, bench);
   std::erase_if(rows, [&](const Row& row) {
     return !filters.empty() && std::ranges::none_of(filters, [&](const std::string& filter) {

@@ -41,6 +41,7 @@ inline constexpr double mebibyte = 1024.0 * 1024.0;
 class Workbench;
 void addLaunchRows(Rows& rows, const Workbench& bench);
 void addHomeRows(Rows& rows, const Workbench& bench);
+void addDraftRows(Rows& rows, const Workbench& bench);
 void addWorkRows(Rows& rows, const Workbench& bench);
 void addNetworkRows(Rows& rows, const Workbench& bench);
 void addNamedRows(Rows& rows, const Workbench& bench);

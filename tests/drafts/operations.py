@@ -2,7 +2,6 @@
 
 import os
 import random
-import stat
 import sys
 
 NAMES = ["a", "b", "c", "d", "with space", "-dash", "new\nline", "é", "\udcff", '"q\\', ".wh.a",
@@ -16,9 +15,8 @@ FIRST_KINDS = "write write write write mkdir mkdir mkdir symlink chmod".split()
 
 
 def listing(folder):
-    for name in sorted(os.listdir(folder)):
-        path = os.path.join(folder, name)
-        is_folder = stat.S_ISDIR(os.lstat(path).st_mode)
+    for path, is_folder in sorted((entry.path, entry.is_dir(follow_symlinks=False))
+                                  for entry in os.scandir(folder)):
         yield path, is_folder
         if is_folder:
             yield from listing(path)
