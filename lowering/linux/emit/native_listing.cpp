@@ -62,6 +62,7 @@ std::vector<Line> nativeMountLines(const Layout& layout, bool offline) {
 
 std::vector<Line> supervisorLines(const Layout& layout, Arch arch) {
   std::vector<Line> lines;
+  lines.reserve(layout.creatable.size());
   for (const Mount& allowance : layout.creatable)
     lines.push_back({"create", accessOf(allowance), allowance.at.text()});
   for (const auto& [number, verdict, when] : trapsOf(layout.supervision, false, arch)) {
