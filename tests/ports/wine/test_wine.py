@@ -105,7 +105,8 @@ class Wine(ProgramTest):
         (self.work / "script.BAT").write_text("@echo started\n")
         self.assert_stops(126, "batch file", r".\script.bat")
         self.assert_stops(127, "not found", "missing")
-        for options in (["--detach"], ["--report", "-"], ["--engine", "bwrap"]):
+        for options in (["--detach"], ["--report", "-"], ["--engine", "bwrap"], ["--draft"],
+                        ["--name", "a"]):
             self.assert_stops(125, "only on Linux", "probe", options=options)
         self.build("return ()", target="macos")
         self.assert_stops(125, "built for macos", "probe")
