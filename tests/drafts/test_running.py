@@ -38,6 +38,11 @@ class Running(DraftTest):
         self.draft("apply")
         self.assertEqual(self.host("find . -type f | sort"), "./a\n./b\n./moved/main\n./src/util\n")
 
+    def test_a_file_of_the_hosts_can_be_given_a_second_name(self):
+        self.inside(f"chmod 444 a; ln a twin; chmod 644 twin; echo more >>a; {RENAME} a twin")
+        self.draft("apply")
+        self.assertEqual(self.host("cat twin; stat -c %h a"), "host a\nmore\n2\n")
+
     def test_exclusions_hold(self):
         self.write(".env", "secret\n")
         self.write("src/lib/id.pem", "secret\n")

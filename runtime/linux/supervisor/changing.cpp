@@ -121,6 +121,8 @@ Answer change(const Request& request, const Operands& operands, Walk& walk, Desc
     return Answer::failing(EACCES);
   if (const int error = errorInChangingStatus(request, walk, file, operands.attribute))
     return Answer::failing(error);
+  if (request.call.kind == Truncate)
+    refreshDrafted(request, walk.path(), file);
   if (outgrowsLimit(request, file)) {
     syscall(SYS_tgkill, request.caller.process(), request.caller.thread(), SIGXFSZ);
     return Answer::failing(EFBIG);

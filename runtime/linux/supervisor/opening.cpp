@@ -101,7 +101,7 @@ private:
     }
     struct statx status{};
     if (statx(walk_.folder().get(), walk_.name().c_str(), AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT,
-              STATX_TYPE, &status) != 0) {
+              STATX_TYPE | STATX_NLINK, &status) != 0) {
       if (errno != ENOENT || !has(O_CREAT))
         return Answer::failing(errno);
       return mayCreate ? Outcome() : Answer::failing(EACCES);
@@ -115,6 +115,9 @@ private:
     }
     if (writes() && (standing.readOnly || standing.keptLink))
       return Answer::failing(EACCES);
+    if (writes() && status.stx_nlink > 1 && request_.station.taken.isActive())
+      refreshDrafted(request_, walk_.path(),
+                     openAt(walk_.folder().get(), walk_.name().c_str(), O_PATH | O_NOFOLLOW));
     return openExisting(status, mayCreate);
   }
 
