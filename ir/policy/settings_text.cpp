@@ -41,9 +41,8 @@ bool isHarmless(std::string_view value) {
 std::string withoutUrls(std::string_view value) {
   std::string rest;
   for (const std::string_view word : split(value, ' '))
-    rest.append(word.find("://") == none ? word
-                                         : word.substr(std::min(word.find('?'), word.size())))
-        .append(" ");
+    if (word.find("://") == none)
+      rest.append(word).append(" ");
   return std::string(trimmed(rest));
 }
 
@@ -108,6 +107,12 @@ std::string withoutLogins(std::string_view text) {
         path != none && text.substr(path).starts_with("/t/")) {
       kept.append(text.substr(0, path)).append("/t/WITHHELD");
       text.remove_prefix(std::min(text.find_first_of("/ \t\r\n\"'", path + 3), text.size()));
+    }
+    const std::string_view url = text.substr(0, text.find_first_of(" \t\r\n\"'<"));
+    if (const std::size_t query = url.find('?');
+        query != none && looksLikeCredential({}, url.substr(query))) {
+      kept.append(url.substr(0, query)).append("?WITHHELD");
+      text.remove_prefix(url.size());
     }
   }
   return kept += text;

@@ -23,6 +23,7 @@ MIXED = {
     ".bunfig.toml": (f'[install.scopes]\nours = {{ token = "{TOKEN}", url = "https://a.invalid" }}\n'
                      f'more = {{url="https://b.invalid",password="a\\",{TOKEN}"}}\n',
                      ['ours = { token = "", url = "https://a.invalid" }', 'url="https://b.invalid"']),
+    ".yarnrc": (f'registry "https://a.invalid/?token={TOKEN}"\n', ['registry "https://a.invalid/?WITHHELD"']),
     ".condarc": (f"channels:\n  - https://a.invalid/t/{TOKEN}/ours\n", ["https://a.invalid/t/WITHHELD/ours"]),
     ".gradle/gradle.properties": (f"nexusPassword=\\\n  {TOKEN}\nnexusUrl=https://a.invalid\n"
                                   f"gpr.key:{TOKEN}\norg.gradle.jvmargs=-Dhttp.proxyPassword={TOKEN}\n",

@@ -144,6 +144,7 @@ TEST_CASE("audit finds the patterns that do nothing") {
                                ",\n`match [under: `home ., names: [x]]"));
   const auto linesOf = [](const std::vector<RuleFinding>& findings) {
     std::vector<unsigned> lines;
+    lines.reserve(findings.size());
     for (const RuleFinding& finding : findings)
       lines.push_back(finding.origin.line);
     return lines;

@@ -22,6 +22,7 @@ std::vector<Path> floorOf(const Surroundings& here) {
   empty.anchors = here.anchors;
   std::vector<Path> paths;
   const FlooredStack floored = addFloor(JudgedPolicy::of(std::move(empty), nullptr), here.resolver);
+  paths.reserve(floored.policy.rules.size());
   for (const Rule& rule : floored.policy.rules)
     paths.push_back(rule.path);
   return paths;

@@ -38,12 +38,8 @@ public:
 
   bool absorb(const Rule& rule) {
     unsigned wider = 0;
-    if (rule.kind == RuleKind::Read && rule.copy)
-      wider = bitOf(RuleKind::Write);
-    else if (rule.kind == RuleKind::Read)
-      wider = bitOf(RuleKind::Read) | bitOf(RuleKind::Write);
-    else if (rule.kind == RuleKind::Write)
-      wider = bitOf(RuleKind::Write);
+    if (rule.kind == RuleKind::Read || rule.kind == RuleKind::Write)
+      wider = bitOf(RuleKind::Write) | (rule.copy ? 0 : bitOf(rule.kind));
     else if (rule.kind == RuleKind::RunFile || rule.kind == RuleKind::RunDir)
       wider = bitOf(RuleKind::RunDir);
     bool absorbed = false;
