@@ -27,6 +27,7 @@ private:
   Station station_;
   std::optional<Observer> observer_;
   Crew crew_;
+  bool warm_;
   bool started_ = false;
 };
 
