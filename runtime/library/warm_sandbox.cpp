@@ -63,14 +63,13 @@ bool WarmSandbox::suits(const FileSystem& files) {
 }
 
 std::shared_ptr<const Survey>
-WarmSandbox::bringUpToDate(std::shared_ptr<const OpenedPolicy> reopened) {
+WarmSandbox::bringUpToDate(const std::shared_ptr<const OpenedPolicy>& reopened) {
   const std::lock_guard lock(mutex_);
   if (!reopened && watch_.stillHold(survey_->observations()))
     return survey_;
 
   watch_.forget();
-  const auto survey =
-      std::make_shared<const Survey>(reopened ? std::move(reopened) : survey_->policy());
+  const auto survey = std::make_shared<const Survey>(reopened ? reopened : survey_->policy());
   // The sandbox masks again by itself, but this command must not start before it has.
   const auto [engine, followed] = launcher_.recheck();
   if (const std::optional<Path> changed =

@@ -34,7 +34,8 @@ public:
 
   /// Returns once the sandbox shows the host as it is, or throws `Outdated`. `reopened`, if given,
   /// is the same artifact in another environment, by which to judge from now on.
-  std::shared_ptr<const Survey> bringUpToDate(std::shared_ptr<const OpenedPolicy> reopened = {});
+  std::shared_ptr<const Survey>
+  bringUpToDate(const std::shared_ptr<const OpenedPolicy>& reopened = {});
   /// Whether the variables that the policy rests on have the same values in `files`.
   bool suits(const FileSystem& files);
   const Channel& spawns() const { return launcher_.spawns(); }
