@@ -114,6 +114,17 @@ class UnusualHomes(OwnHomeTest):
         self.sh("cat ~/.gitconfig; echo 1 >~/file")
         self.assertEqual((self.own() / "file").read_text(), "1\n")
 
+    def test_a_copy_with_an_exclusion_is_only_read_where_case_may_fold(self):
+        if os.geteuid() != 0 or not os.path.exists("/dev/fuse") or not shutil.which("bindfs"):
+            self.skipTest("mounting a FUSE volume takes root, /dev/fuse and bindfs")
+        cache = self.home / ".cargo/registry"
+        on_fuse = ["unshare", "-mpf", "--mount-proc", "sh", "-ec", 'bindfs "$0" "$0"; "$@"', cache]
+        script = "cd ~/.cargo/registry; cat old/crate; if touch new; then echo changed; fi"
+        for deny, changed in (("", "changed\n"), ("`home .cargo/registry/old/.env", "")):
+            self.policy(home="`fresh", deny=deny)
+            self.assertEqual(self.execute(*on_fuse, *self.launch_line("sh", "-ec", script)).stdout,
+                             "host .cargo/registry/old/crate\n" + changed)
+
     def test_no_home(self):
         del self.env["HOME"]
         self.build(more="home: `own")

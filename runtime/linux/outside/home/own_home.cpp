@@ -2,6 +2,7 @@
 
 #include "ir/base/error.h"
 #include "ir/base/text.h"
+#include "runtime/linux/supervisor/loose_spelling.h"
 #include "runtime/posix/folder_tree.h"
 #include "runtime/posix/home_furniture.h"
 
@@ -16,6 +17,16 @@ using Kind = OwnPoint::Kind;
 /// The bytes of the file `points` that launches lock. `SharedMounts` has 0, and those from 2^32 on.
 constexpr off_t runsWithMounts = 1, runsWithoutMounts = 2;
 constexpr int mostAttempts = 100;
+
+/// An overlay hides from the supervisor that its volume takes `.ENV` for `.env`.
+bool wouldBlurExclusion(const Overlay& overlay, const Supervision& supervision) {
+  const auto liesInside = [&](const SupervisedName& name) {
+    return name.kind == SupervisedName::Kind::Hidden &&
+           (overlay.lower.contains(name.path) ||
+            (name.pattern && name.path.contains(overlay.lower)));
+  };
+  return std::ranges::any_of(supervision.names, liesInside) && foldsCase(overlay.lower / "entry");
+}
 
 std::optional<Path> homeInUserDatabase() {
   const std::string table = readFileAt(AT_FDCWD, "/etc/passwd");
@@ -149,7 +160,9 @@ bool OwnHome::prepare(Layout& layout, LayoutRequest& request) {
       if (!held)
         return;
       for (const Overlay& overlay : overlays)
-        if (!trees_.emplace_back(shared_->mountOf(overlay)))
+        if (!trees_.emplace_back(wouldBlurExclusion(overlay, layout.supervision)
+                                     ? Descriptor()
+                                     : shared_->mountOf(overlay)))
           request.uncopied.push_back(overlay.lower);
       if (state_)
         trees_.push_back(shared_->pins());
