@@ -38,6 +38,7 @@ class Edges(NetworkTest):
         """Python's server reads the fields after the first, and Go's takes the last for TLS."""
         self.allow("`host allowed.test:*")
         result = self.python("""
+            import errno
             sent = ssl.MemoryBIO()
             try:
                 ssl.create_default_context().wrap_bio(ssl.MemoryBIO(), sent, False, "other.test").do_handshake()
@@ -50,11 +51,11 @@ class Edges(NetworkTest):
                 assert echo.recv(1) == opening[:1]
                 web = dial("allowed.test", 80)
                 web.sendall(opening)
-                web.shutdown(socket.SHUT_WR)
                 try:
+                    web.shutdown(socket.SHUT_WR)
                     print(read_all(web))
-                except ConnectionResetError:
-                    print("reset")""")
+                except OSError as error:  # The reset may come before the shutdown.
+                    print("reset" if error.errno in (errno.ECONNRESET, errno.ENOTCONN) else error)""")
         self.assertEqual(result.stdout.split(), ["reset"] * 3)
         self.assertEqual(self.internet.requests, [])
 
