@@ -18,6 +18,10 @@ def ready_machine():
                          ("devtmpfs", "/dev"), ("devpts", "/dev/pts"), ("tmpfs", "/dev/shm")):
         os.makedirs(target, exist_ok=True)
         check(libc.mount(kind.encode(), target.encode(), kind.encode(), 0, None))
+    # As udev would. The landlock engine shows the machine's own /dev.
+    os.symlink("/proc/self/fd", "/dev/fd")
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        os.symlink(f"/proc/self/fd/{number}", f"/dev/{name}")
     with socket.socket() as any_socket:
         fcntl.ioctl(any_socket, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
     tty.setraw(sys.stdin)
