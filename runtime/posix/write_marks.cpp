@@ -1,24 +1,12 @@
 #include "runtime/posix/write_marks.h"
 
 #include "ir/policy/written_places.h"
-#include "runtime/posix/descriptor.h"
+#include "runtime/posix/folder_tree.h"
 
-#include <cerrno>
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace ral {
-namespace {
-
-void makeFolders(const Path& folder) {
-  if (mkdir(folder.c_str(), 0700) != 0 && errno == ENOENT) {
-    makeFolders(folder.parent());
-    mkdir(folder.c_str(), 0700);
-  }
-}
-
-} // namespace
 
 void markWrittenPlaces(const BoundPolicy& bound) {
   const Anchors& anchors = bound.policy().anchors;
