@@ -51,6 +51,7 @@ struct Instruction {
   std::uint8_t ifTrue;
   std::uint8_t ifFalse;
   std::uint32_t operand;
+  bool operator==(const Instruction&) const = default;
 };
 
 /// Offsets into `seccomp_data`.
