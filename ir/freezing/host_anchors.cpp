@@ -3,7 +3,8 @@
 namespace ral {
 
 HostAnchors::HostAnchors(const Host& host, Resolver& resolver, const std::optional<Path>& scratch,
-                         bool relocatable) {
+                         bool relocatable)
+    : host_(host) {
   const std::optional<Path> home = host.home();
   set(Anchor::Cwd, resolver.resolve(host.cwd()));
   set(Anchor::Home, resolver.resolve(home.value_or(Path())));

@@ -13,6 +13,7 @@ public:
   HostAnchors(const Host& host, Resolver& resolver, const std::optional<Path>& scratch,
               bool relocatable);
 
+  const Host& host() const { return host_; }
   /// The root stands for an anchor that names no path of the host.
   const Anchors& paths() const { return paths_; }
   const Path& operator[](Anchor anchor) const { return paths_[anchor]; }
@@ -32,6 +33,7 @@ private:
   void findXdg(const XdgFolder& folder, const Path& writtenHome, Resolver& resolver);
   void findScratch(std::optional<Path> scratch, Resolver& resolver, bool relocatable);
 
+  const Host& host_;
   Anchors paths_;
   std::array<std::vector<Link>, anchorTags.size()> links_;
   std::array<std::optional<Objection>, anchorTags.size()> objections_;

@@ -59,7 +59,6 @@ std::vector<Resolution> Packages::behind(const std::vector<Resolution>& folders)
 }
 
 void Packages::addLinked(const Resolution& folder) {
-  const FileSystem& files = resolver_.files();
   // The system's hundreds of links lead out of /usr only for a vendor's package.
   if (const Path opt = Path() / "opt"; folder.real.parent().text() == "/usr" &&
                                        llvm::none_of(listing(opt), [&](const FolderEntry& entry) {
@@ -67,15 +66,10 @@ void Packages::addLinked(const Resolution& folder) {
                                        }))
     return;
 
-  for (const FolderEntry& entry : files.list(folder.real).value_or(std::vector<FolderEntry>{})) {
-    if (entry.kind != FileKind::Link)
+  for (const auto& [name, target] : host_.signpostsIn(folder.real)) {
+    if (isKnown(target))
       continue;
-    const Path link = folder.real / entry.name;
-    const std::string text = files.linkText(link).value_or("");
-    if (text.find('/') == std::string::npos ||
-        isKnown((text.starts_with('/') ? Path() : folder.real) / text))
-      continue;
-    Resolution program = resolver_.resolve(link);
+    Resolution program = resolver_.resolve(folder.real / name);
     program.links.insert(program.links.begin(), folder.links.begin(), folder.links.end());
     if (program.status.executable && !isShown(program) && !written_.doubtfulLink(program))
       addProgram(program);

@@ -14,8 +14,8 @@ bool isBroad(const Path& real, const Anchors& anchors);
 /// Finds what the programs in the folders of `PATH` need besides themselves.
 class Packages {
 public:
-  Packages(const Anchors& anchors, Resolver& resolver, WrittenPlaces& written)
-      : anchors_(anchors), resolver_(resolver), written_(written) {}
+  Packages(const HostAnchors& anchors, Resolver& resolver, WrittenPlaces& written)
+      : host_(anchors.host()), anchors_(anchors.paths()), resolver_(resolver), written_(written) {}
 
   /// The rest of the installation that each folder is part of, and the package of each program
   /// that it links to. Each has the links that lead there, and is a folder or a lone program.
@@ -32,6 +32,7 @@ private:
   bool isOnlyPackage(const Path& folder);
   const std::vector<FolderEntry>& listing(const Path& folder);
 
+  const Host& host_;
   const Anchors& anchors_;
   Resolver& resolver_;
   WrittenPlaces& written_;

@@ -94,7 +94,7 @@ void EntryFreezer::freezeSelector(const std::string& name, Entry& entry) {
 }
 
 void EntryFreezer::freezePackages(const std::vector<Resolution>& folders, const Entry& entry) {
-  Packages packages(anchors_.paths(), resolver_, written_);
+  Packages packages(anchors_, resolver_, written_);
   Entry part = entry;
   part.rule.anchor = Anchor::Root;
   for (Resolution& found : packages.behind(folders)) {

@@ -69,7 +69,7 @@ void consultEverything(const Host& host, Resolver& resolver) {
     for (const Path& folder : resolver.searchPath())
       onPath.push_back(resolver.resolve(folder));
     WrittenPlaces written(anchors.paths(), resolver);
-    Packages(anchors.paths(), resolver, written).behind(onPath);
+    Packages(anchors, resolver, written).behind(onPath);
     Policy policy{.target = host.target(),
                   .relocatable = relocatable,
                   .anchors = anchors.paths(),

@@ -34,7 +34,7 @@ class DeveloperTest(ProgramTest):
         """Puts an installed tool on PATH."""
         found = shutil.which(program, path=self.env["PATH"]) or shutil.which(program)
         if not found:
-            self.skipTest(f"{program} is not installed; tools/dev test installs it")
+            self.skipTest(f"{program} is not installed; with micromamba, tools/dev test installs it")
         self.env["PATH"] += f":{Path(found).parent}"
 
     def serve(self):

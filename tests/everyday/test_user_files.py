@@ -1,6 +1,7 @@
 """What the default base shows of the user's settings and programs, and what it does not."""
 
 import os
+import time
 
 from developer import TOKEN, DeveloperTest
 from harness import RALC
@@ -166,6 +167,31 @@ class PathTest(DeveloperTest):
         self.install("prefix/lib/node_modules/two/bin/two", "cat ../../other/word")
         self.write(self.home / "prefix/lib/node_modules/other/word", "two\n")
         self.assertEqual(self.inside("one; two"), "one\ntwo\n")
+
+    def test_a_launch_remembers_many_links_only_while_they_stay_as_they_are(self):
+        for number in range(40):
+            self.install(f"tools/{number}/tool{number}", f"echo {number}")
+        time.sleep(2.1)  # A folder that has just changed is not remembered.
+
+        def notes():
+            found = self.home.glob(".local/state/ralc/links/bin-*")
+            return [note for note in found if bytes(self.bin) in note.read_bytes()]
+
+        self.ralc("check")
+        self.assertEqual(notes(), [])
+        self.assertEqual(self.inside("tool7"), "7\n")
+        (note,) = notes()
+        first = note.stat().st_ino
+        self.assertEqual(self.inside("tool8"), "8\n")
+        self.assertEqual(note.stat().st_ino, first)
+
+        note.write_bytes(note.read_bytes()[:-9])
+        self.assertEqual(self.inside("tool9"), "9\n")
+        self.assertNotEqual(note.stat().st_ino, first)
+
+        (self.bin / "tool7").unlink()
+        self.install("tools/new/newest", "echo newest")
+        self.assertEqual(self.inside("newest; ls ~/tools/7 || echo gone"), "newest\ngone\n")
 
     def test_a_package_is_never_a_folder_of_other_things(self):
         self.install("Downloads/one", "cat taxes || echo one")

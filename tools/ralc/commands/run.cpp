@@ -34,6 +34,7 @@ std::vector<std::string> launchOptions(const RunOptions& options) {
 Artifact compileForLaunch(Recipe recipe, Console& console) {
   // Whoever can rewrite the compiler writes the rules of the next launch.
   recipe.guarded.push_back(compilerPath());
+  recipe.launches = true;
   Compilation compilation = compileStack(recipe, console);
   guardHome(compilation, console);
   std::string plan = planOf(compilation, console);

@@ -1,8 +1,8 @@
 #include "tools/ralc/input/machine.h"
 
 #include "frontend/host_description.h"
-#include "ir/host/live_host.h"
 #include "runtime/posix/live_file_system.h"
+#include "tools/ralc/input/remembering_host.h"
 
 namespace ral {
 namespace {
@@ -33,6 +33,8 @@ std::unique_ptr<Host> liveHost(const Recipe& recipe, Arch arch, Console& console
   std::optional<Path> home;
   if (recipe.home)
     home = realPathOf(*recipe.home);
+  if (recipe.launches)
+    return std::make_unique<RememberingHost>(liveFiles, arch, std::move(cwd), std::move(home));
   return std::make_unique<LiveHost>(liveFiles, arch, std::move(cwd), std::move(home));
 }
 

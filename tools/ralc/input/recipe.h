@@ -19,6 +19,7 @@ struct Recipe {
   std::optional<std::string> cwd, home;
 
   bool strict = false;
+  bool launches = false;     ///< So the state folder may be written.
   std::vector<Path> guarded; ///< More files to exclude from writing.
 };
 
