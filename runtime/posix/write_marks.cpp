@@ -1,12 +1,30 @@
 #include "runtime/posix/write_marks.h"
 
+#include "ir/base/text.h"
 #include "ir/policy/written_places.h"
 #include "runtime/posix/folder_tree.h"
 
+#include <algorithm>
+#include <cerrno>
 #include <fcntl.h>
 #include <unistd.h>
 
 namespace ral {
+namespace {
+
+bool makeMark(const Path& mark) {
+  const Descriptor folder = makeFolders(mark.parent());
+  return folder && Descriptor(openat(folder.get(), std::string(mark.name()).c_str(),
+                                     O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600));
+}
+
+/// Unlike a full disk, after which a later launch would take the missing mark for good news.
+bool isClosedForGood(int error) {
+  constexpr int closed[] = {EACCES, EPERM, EROFS, ENOENT, ENOTDIR, ELOOP, ENAMETOOLONG};
+  return std::ranges::count(closed, error) > 0;
+}
+
+} // namespace
 
 void markWrittenPlaces(const BoundPolicy& bound) {
   const Anchors& anchors = bound.policy().anchors;
@@ -23,8 +41,9 @@ void markWrittenPlaces(const BoundPolicy& bound) {
     const Path mark = markOf(*root, grant.path);
     if (access(mark.c_str(), F_OK) == 0)
       continue;
-    makeFolders(mark.parent());
-    Descriptor(open(mark.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)).close();
+    if (!makeMark(mark) && !isClosedForGood(errno))
+      failSystem("record that the command may write " + printable(grant.path.text()) + ", in",
+                 root->text());
   }
 }
 

@@ -71,6 +71,15 @@ class FullVolume(ProgramTest):
         self.assertLosesNothing(RALC, "run", "--base", "dangerous", "--report", "r.json", "--",
                                 "true", status=125)
 
+    def test_no_launch_writes_a_place_that_it_could_not_mark(self):
+        self.env["XDG_STATE_HOME"] = str(self.root / "volume")
+        script = 'mount -t tmpfs -o nr_inodes=$1 none ../volume && "$0" run --base confined -- echo ran'
+        launch = ("unshare", "-rm", "sh", "-c", script, RALC)
+        refused = self.execute(*launch, "2", status=125)
+        self.assertRegex(refused.stderr, "cannot record that the command may write .*: No space left")
+        self.assertEqual(refused.stdout, "")
+        self.assertEqual(self.execute(*launch, "100").stdout, "ran\n")
+
     def test_a_replaced_file_keeps_its_permissions(self):
         file = self.write("old.ralx", mode=0o600)
         self.ralc("build", "--base", "p.ral", "-o", file)
