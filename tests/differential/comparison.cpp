@@ -68,9 +68,6 @@ std::optional<std::string> mayRefuse(const Request& request, const Evaluator& ev
 std::optional<std::string> mayPermit(const Request& request, const Evaluator& evaluator,
                                      const Scene& scene) {
   const std::string real = scene.world.walk(request.path).real;
-  if (request.action == Action::Run && evaluator.onlyVetoed(real) && evaluator.runsAnywhere() &&
-      std::ranges::count(scene.world.searchPath, parentOf(real)) == 0)
-    return "vetoed, but neither on PATH nor under a folder that a rule names";
   const auto needsIt = [&](const std::string& folder) {
     return covers(real, folder) && evaluator.permits(Action::Write, folder);
   };
@@ -78,17 +75,6 @@ std::optional<std::string> mayPermit(const Request& request, const Evaluator& ev
       std::ranges::any_of(scene.folders, needsIt))
     return "an absent folder on the way to a writable one";
   return std::nullopt;
-}
-
-/// The first absent name that a write would have to make, if its folder is not writable.
-std::optional<std::string> absentAllowance(const Request& request, const Evaluator& evaluator,
-                                           const World& world) {
-  std::string made = world.walk(request.path).real;
-  if (world.nodes.contains(made))
-    return std::nullopt;
-  while (!world.nodes.contains(parentOf(made)))
-    made = parentOf(made);
-  return evaluator.permits(Action::Write, parentOf(made)) ? std::nullopt : std::optional(made);
 }
 
 class Comparison {
@@ -111,7 +97,7 @@ public:
         dissent(engine, "lets a write vanish:", request);
       else if (outcomes[index] == Outcome::Littered)
         dissent(engine, "refuses, yet the host sees", request);
-      else if (!excused(engine, request, done))
+      else if (!excused(request, done))
         record(engine, request, done);
     }
   }
@@ -120,24 +106,10 @@ public:
 
 private:
   /// Only the bwrap engine may fail to make an absent allowance, and only if that is reported.
-  bool reportedStricter(const std::string& engine, const Request& request) {
-    const auto allowance = absentAllowance(request, evaluator_, testbed_.scene().world);
-    if (engine != "bwrap" || !allowance)
-      return false;
-    if (fidelity_.empty())
-      fidelity_ = testbed_.fidelity();
-    const auto mentions = [&](const std::string& path) {
-      return fidelity_.find(path + " does not exist") != std::string::npos;
-    };
-    return mentions(*allowance) || mentions(testbed_.scene().world.walk(request.path).real);
-  }
-
-  bool excused(const std::string& engine, const Request& request, bool done) {
+  bool excused(const Request& request, bool done) {
     if (done == evaluator_.permits(request.action, request.path))
       return false;
     auto excuse = (done ? mayPermit : mayRefuse)(request, evaluator_, testbed_.scene());
-    if (!done && !excuse && reportedStricter(engine, request))
-      excuse = "an absent allowance, which is reported as stricter on bwrap";
     if (excuse)
       ++tally_.counts["attempts excused: " + *excuse];
     return excuse.has_value();
@@ -160,7 +132,6 @@ private:
   const Evaluator& evaluator_;
   Tally& tally_;
   Words disagreements_;
-  std::string fidelity_;
 };
 
 } // namespace

@@ -146,12 +146,6 @@ std::vector<bool> Testbed::explain(const Requests& requests, bool fromArtifact) 
   return allowed;
 }
 
-std::string Testbed::fidelity() const {
-  Process ralc = process({RAL_RALC, "verify", "--artifact", artifact_});
-  ralc.expect(0);
-  return ralc.output();
-}
-
 char Testbed::probeLetter(const Request& request) const {
   if (request.action != Action::Write)
     return request.action == Action::Read ? 'r' : 'x';

@@ -36,9 +36,6 @@ public:
   std::optional<std::string> build(const oracle::Stack& stack);
   /// Whether `ralc explain` allows each request, under the stack that was built last.
   std::vector<bool> explain(const Requests& requests, bool fromArtifact) const;
-  /// What `ralc verify` says of how each of its rules is held. Throws if that command finds a
-  /// fault.
-  std::string fidelity() const;
   /// Tries each request in one launch, then puts the tree back as it was. A request to write what
   /// is absent makes it.
   std::vector<Outcome> attempt(const Requests& requests, const std::string& engine) const;

@@ -79,8 +79,8 @@ std::string nameOf(Action action) {
 
 Evaluator::Evaluator(const Stack& stack, const World& world)
     : Evaluator(stack, world, PlacesOnly{}) {
+  weighLinks(); // An earlier launch may have had no protection or guard.
   protect(stack);
-  weighLinks();
   admitNames(stack);
 }
 
@@ -248,12 +248,6 @@ bool Evaluator::excludedByPlace(Action action, const std::string& real) const {
 
 bool Evaluator::vetoed(const std::string& real) const {
   return lists(vetoes_, lastNameOf(real));
-}
-
-bool Evaluator::onlyVetoed(const std::string& path) const {
-  const std::string real = world_.walk(path).real;
-  return vetoed(real) && supported(Action::Run, real, allowances_) &&
-         !excludedByPlace(Action::Run, real);
 }
 
 bool Evaluator::crosses(const std::string& position) const {

@@ -40,8 +40,6 @@ public:
   bool permits(Action action, const std::string& path) const {
     return evidence(action, path).permitted();
   }
-  /// Whether a veto on its name is all that keeps a file from running.
-  bool onlyVetoed(const std::string& path) const;
   /// Whether every layer would run any program that it could read and did not exclude.
   bool runsAnywhere() const { return runnable(layers_.size(), "/", allowances_); }
   /// Whether an allowance was spelled through the link at `position`.
