@@ -14,15 +14,14 @@ Result againstBaseline(const Workbench& bench, const std::string& name, const Wo
   return bench.stopwatch().race(bench.contender(name, command), bench.bubblewrap(), goal, {101, 3});
 }
 
-Result onOneProcessor(const Workbench& bench) {
-  const Words command = bench.ralrun(bench.standardArtifact());
+Result onOneProcessor(const Workbench& bench, const std::string& name, const Words& command) {
   // Only this thread, and what it starts, is held.
   return std::async(std::launch::async,
                     [&] {
                       cpu_set_t one{};
                       CPU_SET(sched_getcpu(), &one);
                       check(sched_setaffinity(0, sizeof one, &one), "hold to one processor");
-                      return againstBaseline(bench, "ralrun", command, timesAsFast(1.75));
+                      return againstBaseline(bench, name, command, timesAsFast(1.75));
                     })
       .get();
 }
@@ -46,11 +45,22 @@ Contender crowdOf(const std::function<Contender()>& make) {
   return {members.front().name, work, {}, atOnce * inTurn};
 }
 
-Result sixteenAtOnce(const Workbench& bench) {
-  const Words command = bench.ralrun(bench.standardArtifact());
-  return bench.stopwatch().race(crowdOf([&] { return bench.contender("ralrun", command); }),
+Result sixteenAtOnce(const Workbench& bench, const std::string& name, const Words& command) {
+  return bench.stopwatch().race(crowdOf([&] { return bench.contender(name, command); }),
                                 crowdOf([&] { return bench.bubblewrap(); }), timesAsFast(2),
                                 {7, 0});
+}
+
+Result alone(const Workbench& bench, const std::string& name, const Words& command) {
+  return againstBaseline(bench, name, command, timesAsFast(2.2));
+}
+
+Words bareSandbox(const Workbench& bench) {
+  testing::Process emit = bench.process({bench.program("ralc"), "emit", "--artifact",
+                                         bench.standardArtifact(), "--format", "seccomp", "--raw"});
+  emit.expect();
+  testing::writeFile(bench.path("filter"), emit.output());
+  return {bench.program("bare-sandbox"), bench.path("filter")};
 }
 
 Result peakMemory(const Workbench& bench) {
@@ -161,11 +171,17 @@ void addLaunchRows(Rows& rows, const Workbench& bench) {
   const auto add = [&](const std::string& name, auto measure) {
     rows.push_back({"launch/" + name, [&bench, measure] { return measure(bench); }});
   };
-  add("cold", [](const Workbench& on) {
-    return againstBaseline(on, "ralrun", on.ralrun(on.standardArtifact()), timesAsFast(2.2));
-  });
-  add("one-processor", onOneProcessor);
-  add("16-at-once", sixteenAtOnce);
+  for (const auto& [name, race] : {std::pair{"cold", &alone},
+                                   {"one-processor", &onOneProcessor},
+                                   {"16-at-once", &sixteenAtOnce}}) {
+    add(name, [race = race](const Workbench& on) {
+      return race(on, "ralrun", on.ralrun(on.standardArtifact()));
+    });
+    // It has no target: it shows how much room the row above has.
+    add(std::string("bare/") + name, [race = race](const Workbench& on) {
+      return Result{race(on, "bare", bareSandbox(on)).figures};
+    });
+  }
   add("reasonable", [](const Workbench& on) {
     const std::string artifact = on.build("reasonable", {"--base", "reasonable"});
     return againstBaseline(on, "ralrun", on.ralrun(artifact), timesAsFast(2));

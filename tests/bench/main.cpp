@@ -106,6 +106,7 @@ int run(const Options& options) {
                     {"ralrun-gateway", testing::readFile(RAL_GATEWAY)},
                     {"ralrun-keeper", testing::readFile(RAL_KEEPER)},
                     {"network.py", testing::readFile(RAL_NETWORK_SCRIPT)},
+                    {"bare-sandbox", testing::readFile(RAL_BARE_SANDBOX)},
                     {"peak-memory", testing::readFile(RAL_PEAK_MEMORY)},
                     {"create-files", testing::readFile(RAL_CREATE_FILES)}};
   becomeOrdinaryUser();
