@@ -26,6 +26,8 @@ std::string_view trimmed(std::string_view text, std::string_view edge = blank) {
 }
 
 bool namesSecret(std::string_view name) {
+  if (name.empty())
+    return false;
   const std::string upper = asciiUpper(name);
   return looksLikeCredential(name, {}) || upper.find("HEADER") != none || upper.ends_with("PASS") ||
          upper.ends_with("AUTH") || upper.ends_with(".LOGIN") || upper == "APIKEYS";
@@ -252,7 +254,10 @@ std::string withoutTokens(std::string_view text) {
 }
 
 bool holdsTokens(std::string_view text) {
-  return withoutTokens(text) != (isXml(text) ? withoutComments(text) : text);
+  if (!isXml(text) || text.find('\0') != none)
+    return withoutTokens(text) != text;
+  const std::string elements = withoutComments(text);
+  return elementsWithoutTokens(elements) != elements;
 }
 
 } // namespace ral

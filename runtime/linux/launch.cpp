@@ -33,6 +33,11 @@ bool secureStreams() {
   return folder;
 }
 
+void checkStreams(bool streamIsFolder, const Policy& policy) {
+  if (streamIsFolder && policy.confines())
+    throw Error("a standard stream is a folder, which would lead out of the sandbox");
+}
+
 std::string artifactBytes(const LaunchOptions& options) {
   const Descriptor file(
       options.artifactFd
@@ -56,8 +61,7 @@ ReadArtifact readArtifact(const LaunchOptions& options) {
   if (const Arch arch = artifact.projection.policy.arch; arch != liveArch())
     throw Error("the artifact was built for " + std::string(nameOf(arch)) +
                 "; build it with --arch " + std::string(nameOf(liveArch())));
-  if (streamIsFolder && artifact.projection.policy.confines())
-    throw Error("a standard stream is a folder, which would lead out of the sandbox");
+  checkStreams(streamIsFolder, artifact.projection.policy);
   return {std::move(artifact), std::move(bytes)};
 }
 
@@ -231,7 +235,10 @@ void launch(const LaunchOptions& options) {
     becomeKeeper({"--stop", *options.stop, options.cwd.value_or(".")});
   if (options.name) {
     const bool streamIsFolder = secureStreams();
-    launchNamed(options, artifactBytes(options), streamIsFolder);
+    std::string bytes = artifactBytes(options);
+    const Policy policy = decodeArtifact(bytes, options).projection.policy;
+    checkStreams(streamIsFolder, policy);
+    launchNamed(options, std::move(bytes), policy);
   }
   ReadArtifact artifact = readArtifact(options);
   const std::vector<int> passed = artifact.projection.policy.confines() || options.detach

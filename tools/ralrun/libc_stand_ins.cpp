@@ -21,6 +21,9 @@ extern "C" {
 // No library is ever loaded, so start-up need not work out where to look for one.
 void __wrap__dl_init_paths() {}
 void __wrap__dl_init_static_paths() {}
+const char* __wrap__dl_get_origin() {
+  return nullptr;
+}
 RAL_UNREACHED(__wrap__dl_fixup)
 RAL_UNREACHED(__wrap__dl_profile_fixup)
 // Nor can one own a thread's destructor, or ask for executable stacks.

@@ -48,6 +48,7 @@ int main(int count, char** arguments) {
   // One heap that grows in large steps saves a launch a dozen system calls.
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_TOP_PAD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
   try {
     if (count > 1 && std::string_view(arguments[1]) == "--self-test")
       becomeSelfTest(arguments + 2);

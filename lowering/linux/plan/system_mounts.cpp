@@ -15,6 +15,23 @@ bool namesInFull(const BoundPolicy& bound, const Path& path) {
   });
 }
 
+std::vector<Mount> standardDeviceMounts() {
+  const Path dev = Path() / "dev";
+  std::vector<Mount> mounts;
+  mounts.reserve(2 * standardDevices.size());
+  for (const std::string_view name : standardDevices)
+    mounts.push_back(
+        {.at = dev / name, .folder = false, .devices = true, .standard = true, .floor = true});
+  mounts.push_back({.kind = Kind::Terminals, .at = dev / "pts", .standard = true});
+  for (const auto& [name, text] : {std::pair{"ptmx", "pts/ptmx"},
+                                   {"fd", "/proc/self/fd"},
+                                   {"stdin", "/proc/self/fd/0"},
+                                   {"stdout", "/proc/self/fd/1"},
+                                   {"stderr", "/proc/self/fd/2"}})
+    mounts.push_back({.kind = Kind::Link, .at = dev / name, .text = text, .standard = true});
+  return mounts;
+}
+
 void addDevices(std::vector<Mount>& mounts, const BoundPolicy& bound) {
   const Path dev = Path() / "dev";
   const Policy& policy = bound.policy();
@@ -63,23 +80,6 @@ std::vector<Mount> systemMounts(const BoundPolicy& bound) {
       ((granted & Grant::Read) != 0 && (bound.privateScratch() & Grant::Write) == 0);
   if (!showsHost)
     mounts.push_back({.kind = Kind::ScratchTree, .at = tmp});
-  return mounts;
-}
-
-std::vector<Mount> standardDeviceMounts() {
-  const Path dev = Path() / "dev";
-  std::vector<Mount> mounts;
-  mounts.reserve(2 * standardDevices.size());
-  for (const std::string_view name : standardDevices)
-    mounts.push_back(
-        {.at = dev / name, .folder = false, .devices = true, .standard = true, .floor = true});
-  mounts.push_back({.kind = Kind::Terminals, .at = dev / "pts", .standard = true});
-  for (const auto& [name, text] : {std::pair{"ptmx", "pts/ptmx"},
-                                   {"fd", "/proc/self/fd"},
-                                   {"stdin", "/proc/self/fd/0"},
-                                   {"stdout", "/proc/self/fd/1"},
-                                   {"stderr", "/proc/self/fd/2"}})
-    mounts.push_back({.kind = Kind::Link, .at = dev / name, .text = text, .standard = true});
   return mounts;
 }
 

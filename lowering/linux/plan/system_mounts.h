@@ -12,9 +12,6 @@ std::vector<Mount> systemMounts(const BoundPolicy& bound);
 inline constexpr std::array<std::string_view, 6> standardDevices{"null",   "zero",    "full",
                                                                  "random", "urandom", "tty"};
 
-/// What every `/dev` of the sandbox's own holds.
-std::vector<Mount> standardDeviceMounts();
-
 /// The parts of `/proc` that act on the whole machine, and obey root even without a capability.
 inline constexpr std::array<std::string_view, 11> procKnobs{
     "acpi", "asound",        "bus",  "driver", "dynamic_debug", "fs",

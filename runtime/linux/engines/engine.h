@@ -2,6 +2,7 @@
 
 #include "runtime/linux/messages/messages.h"
 #include "runtime/linux/system/channel.h"
+#include "runtime/linux/system/processors.h"
 
 #include <functional>
 #include <sys/types.h>
@@ -14,6 +15,7 @@ struct Running {
   Channel channel;
   bool hasPidNamespace = true;
   std::vector<Descriptor> network; ///< The gateway's sockets, as far as they have come.
+  Processors processors;
 };
 
 /// Bubblewrap ended before the sandbox's first process began.

@@ -39,13 +39,13 @@ Running startNative(const EarlySetup& early) {
   auto [outer, inner] = Channel::pair();
   const uid_t user = geteuid();
   const gid_t group = getegid();
-  const Processors processors;
+  const Processors processors = Processors::ofLauncher();
   const pid_t child = forkWith(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID);
   if (child < 0)
     failNamespaces("make user namespaces");
   if (child > 0) {
     processors.sendAway(child);
-    return {child, std::move(outer)};
+    return {.child = child, .channel = std::move(outer), .processors = processors};
   }
 
   try {

@@ -82,11 +82,10 @@ Job confine(const EarlySetup& early, const Channel& gate) {
   }
 
   std::vector<Descriptor> rulesets;
-  std::optional<Job> job = gate.receive<Job>(&rulesets);
-  if (!job ||
-      !gate.send(Message{}, job->traps.empty() ? Descriptor() : loadNotifyingFilter(job->traps)))
+  std::optional<Job> job = gate.send(Message{}) ? gate.receive<Job>(&rulesets) : std::nullopt;
+  if (!job || (!job->traps.empty() && !gate.send(Message{}, loadNotifyingFilter(job->traps))))
     loseTouch();
-  if (early.confines) // While the answer is on its way.
+  if (early.confines)
     loadOtherFilters(early, *job);
   const std::optional<Message> release = gate.receive<Message>();
   if (!release || static_cast<std::size_t>(release->value) != rulesets.size())

@@ -38,10 +38,10 @@ public:
     release(prepare());
     // The loader's first open is certain, so get ready for it while the command starts.
     if (final_.layout.supervision.level == Supervision::Level::Opens)
-      supervisor_->start(true);
+      supervisor_->start();
     LimitWatch limits(early_.limits, command_);
     for (;;) {
-      pollfd polled[] = {{supervisor_ ? supervisor_->firstCall() : -1, POLLIN, 0},
+      pollfd polled[] = {{supervisor_ ? supervisor_->watched() : -1, POLLIN, 0},
                          {gate_.fd(), POLLIN, 0},
                          {signals_.fd(), POLLIN, 0},
                          {launcher_.fd(), POLLIN, 0},
@@ -50,7 +50,7 @@ public:
         failSystem("wait for the command");
       limits.look();
       if (polled[0].revents != 0)
-        supervisor_->start((polled[0].revents & POLLIN) != 0);
+        supervisor_->attend(polled[0].revents);
       if (polled[1].revents != 0)
         confirmStart();
       if (polled[2].revents != 0)
@@ -98,7 +98,8 @@ private:
       mounts_.emplace();
     if (early_.engine != Engine::Landlock)
       receiveSetup();
-    inherited_.processors.summon(command_); // The launcher has decided, so its processor is free.
+    inherited_.processors.release(0);
+    inherited_.processors.release(command_);
 
     const Layout& layout = final_.layout;
     const bool supervises = !final_.job.traps.empty();
@@ -126,20 +127,18 @@ private:
     if (hasSpares_)
       makeSparePrograms(mounts_->backstage(), ruleset);
 
-    std::vector<Descriptor> listener;
-    expectReady(&listener);
-    inherited_.processors.release(0);
-    inherited_.processors.release(command_);
+    expectReady();
     if (native)
       joinCommandsNamespaces();
     if (early_.confines)
       lowerCapabilities();
-    if (supervises) {
+    if (supervises) { // Meanwhile the confined process is loading its filter.
+      supervisor_.emplace(early_, final_, std::move(inherited_.hostProc), launcher_,
+                          layout.drafted ? homeHandles_.back().get() : -1);
+      std::vector<Descriptor> listener = expectReady();
       if (listener.empty())
         throw Error("cannot receive the supervisor's listener");
-      supervisor_.emplace(early_, final_, std::move(listener.front()),
-                          std::move(inherited_.hostProc), launcher_,
-                          layout.drafted ? homeHandles_.back().get() : -1);
+      supervisor_->listenOn(std::move(listener.front()));
     }
     if (final_.takesTerminal)
       tcsetpgrp(early_.terminal, command_);
@@ -191,22 +190,29 @@ private:
       shutdown(gate_.fd(), SHUT_WR); // It then fails, if it has not already, and says why.
   }
 
-  void expectReady(std::vector<Descriptor>* passed) {
+  /// Returns what comes with that message.
+  std::vector<Descriptor> expectReady() {
     std::optional<Message> message;
+    std::vector<Descriptor> passed;
     std::vector<Descriptor> network;
-    while ((message = gate_.receive<Message>(passed)) && message->kind == Kind::Network)
-      takeNetwork(*message, *passed, network);
+    while ((message = gate_.receive<Message>(&passed)) && message->kind == Kind::Network)
+      takeNetwork(*message, passed, network);
     if (!message || message->kind != Kind::Ready)
       throw Error(message ? message->text : "the command's process ended during set-up");
     sendNetwork(launcher_, network);
+    return passed;
   }
 
   /// Otherwise `/proc/1/net` would describe the host's network.
-  void joinCommandsNamespaces() const {
+  void joinCommandsNamespaces() {
     if (!early_.offline)
       return;
     const Descriptor process(check(syscall(SYS_pidfd_open, command_, 0), "go offline"));
-    check(setns(process.get(), CLONE_NEWNET), "go offline");
+    if (setns(process.get(), CLONE_NEWNET) == 0)
+      return;
+    if (errno == ESRCH) // It has failed since, and says why.
+      expectReady();
+    failSystem("go offline");
   }
 
   int conclude(const LimitWatch& limits) {

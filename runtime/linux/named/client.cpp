@@ -97,11 +97,7 @@ void startKeeper(const std::string& address) {
 
 } // namespace
 
-void launchNamed(const LaunchOptions& options, std::string bytes, bool streamIsFolder) {
-  const Artifact artifact = decodeArtifact(bytes, options);
-  const Policy& policy = artifact.projection.policy;
-  if (streamIsFolder && policy.confines())
-    throw Error("a standard stream is a folder, which would lead out of the sandbox");
+void launchNamed(const LaunchOptions& options, std::string bytes, const Policy& policy) {
   if (const auto limit = policy.field<LimitsField>()[Resource::Time])
     throw Error("--name cannot hold the time limit of " + printable(policy.cite(limit->origin)) +
                 ", which counts a whole sandbox\n  leave out one or the other");

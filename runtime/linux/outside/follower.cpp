@@ -62,11 +62,13 @@ int inOwnProcess(const std::function<int()>& work) {
 } // namespace
 
 Follower::Follower(const Layout& layout, const Channel& firstProcess)
-    : layout_(layout), firstProcess_(firstProcess), launched_(timeBy(CLOCK_REALTIME_COARSE)) {
+    : layout_(layout), firstProcess_(firstProcess), launched_(timeBy(CLOCK_REALTIME_COARSE)) {}
+
+void Follower::noteStart() {
   // A write to a replaced file would be lost, so that cannot wait.
   const auto isWrittenFile = [](const Mount& mount) { return mount.writable && !mount.folder; };
-  if (!layout.mounts.empty())
-    schedule(std::ranges::any_of(layout.mounts, isWrittenFile) ? 0ms : shortLaunch);
+  if (!layout_.mounts.empty())
+    schedule(std::ranges::any_of(layout_.mounts, isWrittenFile) ? 0ms : shortLaunch);
 }
 
 void Follower::schedule(Clock::duration delay) {

@@ -16,6 +16,8 @@ public:
   /// To be made before the mounts are. `firstProcess` lends the `SandboxHandles`.
   Follower(const Layout& layout, const Channel& firstProcess);
 
+  /// Call it once the command runs.
+  void noteStart();
   /// Call it on each `SIGIO`.
   void noteChange();
   /// In how many milliseconds `attend` has work to do; -1 for never.

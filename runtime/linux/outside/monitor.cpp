@@ -80,10 +80,12 @@ void Monitor::start(const FinalSetup& setup, std::span<const int> descriptors, L
   if (setup.job.task == Task::Serve)
     caller_ = Descriptor(check(syscall(SYS_pidfd_open, getppid(), 0), "watch the caller"));
 
+  running_.processors.summon(running_.child);
   if (!running_.channel.send(setup, descriptors))
     shutdown(running_.channel.fd(), SHUT_WR); // Its reason, if it has failed, is read below.
   for (std::optional<Message> message; !message || message->kind != Kind::Started;)
     message = receive();
+  follower_->noteStart();
   releaseStreams({STDIN_FILENO, STDOUT_FILENO}, signals_.fd());
 }
 

@@ -46,7 +46,8 @@ bool isRecent(const Path& file) {
 }
 
 /// Asking costs as much as a whole launch, so the answer is kept where no sandbox reaches.
-std::string entryOf(const BoundPolicy& bound, const char* database, const std::string& id) {
+std::string entryOf(const BoundPolicy& bound, const char* database, const std::string& id,
+                    bool keeps) {
   const std::optional<Path> state = stateRootOf(bound.policy().anchors, bound.resolver().files());
   const std::string name = database + ('-' + id);
   if (state && isRecent(*state / name))
@@ -55,14 +56,14 @@ std::string entryOf(const BoundPolicy& bound, const char* database, const std::s
   if (bound.judge().permits(Operation::Write, getent.real))
     return {};
   std::string entry = askDirectory(getent.real, database, id);
-  if (state)
+  if (state && keeps)
     replaceFileAt(makeFolders(*state).get(), name, entry);
   return entry;
 }
 
 } // namespace
 
-std::vector<Mount> ownAccount(const BoundPolicy& bound) {
+std::vector<Mount> ownAccount(const BoundPolicy& bound, bool leavesTraces) {
   const Judge& judge = bound.judge();
   std::vector<Mount> tables;
   for (const auto& [database, number] : {std::pair{"passwd", geteuid()}, {"group", getegid()}}) {
@@ -75,7 +76,7 @@ std::vector<Mount> ownAccount(const BoundPolicy& bound) {
       break;
     if (bound.resolver().files().status(file).kind != FileKind::File)
       break;
-    if (const std::string entry = entryOf(bound, database, id); listsId(entry, id))
+    if (const std::string entry = entryOf(bound, database, id, leavesTraces); listsId(entry, id))
       tables.push_back(
           {.kind = Mount::Kind::Seed, .at = file, .text = entry + table, .folder = false});
   }

@@ -101,10 +101,10 @@ void Session::start(const BoundPolicy& bound, Job job, LayoutRequest request, Ru
     request_.extras = limiter_.cgroupMounts();
   if (const std::optional<Mount> terminal = console(bound))
     request_.extras.push_back(*terminal);
-  std::ranges::move(ownAccount(bound), std::back_inserter(request_.extras));
+  const bool leavesTraces = final_.job.task != Task::Probe;
+  std::ranges::move(ownAccount(bound, leavesTraces), std::back_inserter(request_.extras));
 
   const Policy& policy = bound.policy();
-  const bool leavesTraces = final_.job.task != Task::Probe;
   if (leavesTraces) {
     markWrittenPlaces(bound);
     // A name that is absent could only be held by trapping every open.

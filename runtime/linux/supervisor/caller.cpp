@@ -58,6 +58,11 @@ ProcFiles::ProcFiles(Descriptor hostProc) : proc_(openAt(AT_FDCWD, "/proc/self/.
   check(ownFiles(), "supervise the command without a /proc");
 }
 
+void ProcFiles::enterOwnFiles() const {
+  if (fchdir(ownFiles()) != 0)
+    _exit(static_cast<int>(Failure::Setup));
+}
+
 Descriptor ProcFiles::folderOf(pid_t thread) const {
   std::uint64_t number = thread;
   if (foreign_) { // The host's /proc knows the process by another number.

@@ -16,6 +16,9 @@ public:
   int fd() const { return proc_.get(); }
   /// Holds a link for each of this process's descriptors, named by `entryOf`.
   int ownFiles() const { return ownFiles_.get(); }
+  /// Makes that this thread's working directory. Without it no call could be served safely, so a
+  /// failure ends the process.
+  void enterOwnFiles() const;
   static std::string entryOf(const Descriptor& file) { return std::to_string(file.get()); }
   Descriptor folderOf(pid_t thread) const;
   /// Where `file` is now, or was when it was removed. Empty, with `errno` set, if it has no path.

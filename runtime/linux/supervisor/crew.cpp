@@ -2,101 +2,113 @@
 
 #include "runtime/linux/system/threads.h"
 
-#include <poll.h>
 #include <sched.h>
-#include <sys/eventfd.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
 #include <utility>
 
 namespace ral {
 namespace {
 
-/// After this many calls in a row from one thread, the command counts as calling one at a time.
+/// After this many calls without an overlap, the command counts as calling one at a time.
 constexpr unsigned soloCalls = 16;
 /// How long every thread may be held up before another joins.
-constexpr int patienceMilliseconds = 2;
+constexpr itimerspec patience{.it_value = {.tv_nsec = 2'000'000}};
 
 } // namespace
 
 Crew::Crew(const Listener& listener, std::function<Serve()> enlist,
            std::function<void(const std::exception&)> fail)
-    : listener_(listener), enlist_(std::move(enlist)), fail_(std::move(fail)) {}
+    : listener_(listener), enlist_(std::move(enlist)), fail_(std::move(fail)) {
+  sem_init(&recall_, 0, 0);
+}
 
 void Crew::start() {
-  bell_ = Descriptor(check(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "start the supervisor"));
+  alarm_ = Descriptor(check(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC), "start the supervisor"));
   if (cpu_set_t allowed{}; sched_getaffinity(0, sizeof allowed, &allowed) == 0)
     processors_ = CPU_COUNT(&allowed);
-  if (!recruit(false) || !recruit(true))
+  if (!reinforce())
     failSystem("start the supervisor");
 }
 
-bool Crew::recruit(bool standsBy) {
-  spare_ += standsBy ? 1 : 0;
-  const bool started = startThread([this, standsBy] {
+void Crew::look() {
+  const unsigned count = received_;
+  const bool quiet = lastLook_.exchange(count) == count;
+  const bool heldUp = quiet && waiting_ == 0;
+  if (heldUp)
+    reinforce();
+  if (!quiet || heldUp) {
+    setAlarm();
+    return;
+  }
+  const itimerspec never{};
+  check(timerfd_settime(alarm(), 0, &never, nullptr), "watch the supervisor");
+  alarmIsSet_ = false;
+  if (received_ != count && !alarmIsSet_.exchange(true))
+    setAlarm();
+}
+
+void Crew::setAlarm() const {
+  check(timerfd_settime(alarm(), 0, &patience, nullptr), "watch the supervisor");
+}
+
+/// A thread counts as waiting from here on, so that one that is slow to start is not doubled.
+bool Crew::reinforce() {
+  ++working_;
+  ++waiting_;
+  for (int resting = resting_; resting > 0;)
+    if (resting_.compare_exchange_weak(resting, resting - 1))
+      return sem_post(&recall_) == 0;
+  const auto live = [this] {
     try {
-      if (standsBy)
-        standBy();
       work(enlist_());
     } catch (const std::exception& error) {
       fail_(error);
     }
-  });
-  spare_ -= standsBy && !started ? 1 : 0;
+  };
+  if (startThread(live))
+    return true;
+  --waiting_;
+  --working_;
   errno = EAGAIN;
-  return started;
+  return false;
 }
 
 void Crew::work(const Serve& serve) {
-  for (++working_;;) {
-    ++waiting_;
-    const std::optional<Notice> notice = listener_.receive();
-    if (!notice)
-      return;
-    const bool last = --waiting_ == 0;
+  while (const std::optional<Notice> notice = listener_.receive()) {
+    const int stillWaiting = --waiting_;
     const unsigned count = ++received_;
-    const pid_t previous = lastCaller_.exchange(notice->thread);
-    const bool changed = previous != notice->thread && previous != 0;
-    if (changed)
-      lastChange_ = count;
-    const bool needsHelp = last && changed && working_ < processors_;
-    if (needsHelp)
-      wanted_ = true;
-    if (needsHelp || (dozing_ && dozing_.exchange(false)))
-      rouse();
+    if (!alarmIsSet_ && !alarmIsSet_.exchange(true))
+      setAlarm();
+    if (overlaps(notice->thread, stillWaiting)) {
+      lastOverlap_ = count;
+      if (stillWaiting == 0 && working_ < processors_)
+        reinforce();
+    }
 
     serve(*notice);
 
-    if (waiting_ >= (received_ - lastChange_ >= soloCalls ? 1 : 2)) {
-      --working_;
-      ++spare_;
-      standBy();
-      ++working_;
-    }
+    if (waiting_ >= (received_ - lastOverlap_ >= soloCalls ? 1 : 2))
+      rest();
+    else
+      ++waiting_;
   }
+  // To end the thread would hold up the command's last process, which has just woken it.
+  for (;;)
+    pause();
 }
 
-void Crew::standBy() {
-  const std::scoped_lock onWatch(watch_);
-  for (unsigned seen = received_ - 1; !wanted_.exchange(false);) {
-    const unsigned count = received_;
-    const bool quiet = std::exchange(seen, count) == count;
-    if (quiet && waiting_ == 0)
-      break;
-    // While nothing happens it sleeps until the next call.
-    dozing_ = quiet;
-    pollfd rung{bell_.get(), POLLIN, 0};
-    eventfd_t rings = 0;
-    if (poll(&rung, 1, quiet && received_ == count ? -1 : patienceMilliseconds) > 0) {
-      eventfd_read(bell_.get(), &rings);
-      seen = received_ - 1;
-    }
-  }
-  dozing_ = false;
-  if (--spare_ == 0)
-    recruit(true);
+/// Another caller alone is no sign: a script's commands call one after another.
+bool Crew::overlaps(pid_t caller, int stillWaiting) {
+  return lastCaller_.exchange(caller) != caller &&
+         (working_ > stillWaiting + 1 || listener_.hasCall());
 }
 
-void Crew::rouse() const {
-  eventfd_write(bell_.get(), 1);
+void Crew::rest() {
+  --working_;
+  ++resting_;
+  while (sem_wait(&recall_) != 0) {
+  }
 }
 
 } // namespace ral

@@ -4,13 +4,13 @@
 
 #include <atomic>
 #include <functional>
-#include <mutex>
+#include <semaphore.h>
 
 namespace ral {
 
 /// The threads that take the trapped calls. The kernel wakes every thread that waits for a call, so
-/// one alone serves a command that makes one call at a time. More join while several threads call,
-/// up to one for each processor, and whenever all of them are held up.
+/// one alone serves a command that makes one call at a time. More join while calls overlap, up to
+/// one for each processor, and whenever all of them are held up.
 class Crew {
 public:
   using Serve = std::function<void(const Notice&)>;
@@ -22,24 +22,29 @@ public:
 
   /// The threads never end, so the crew must last as long as the process.
   void start();
+  /// Readable when it is time for `look`; -1 before `start`.
+  int alarm() const { return alarm_.get(); }
+  /// Adds a thread if all have been held up since the last look.
+  void look();
 
 private:
-  bool recruit(bool standsBy);
+  bool reinforce();
   void work(const Serve& serve);
-  void standBy();
-  void rouse() const;
+  bool overlaps(pid_t caller, int stillWaiting);
+  void rest();
+  void setAlarm() const;
 
   const Listener& listener_;
   std::function<Serve()> enlist_;
   std::function<void(const std::exception&)> fail_;
   int processors_ = 1;
-  Descriptor bell_;  ///< Wakes the thread that stands by.
-  std::mutex watch_; ///< Held by that thread; the other spare ones queue here.
-  std::atomic<int> spare_ = 0, working_ = 0, waiting_ = 0;
-  std::atomic<bool> dozing_ = true, wanted_ = false;
-  std::atomic<unsigned> received_ = 0;
+  Descriptor alarm_;
+  std::atomic<bool> alarmIsSet_ = false; ///< It is not while no calls come.
+  sem_t recall_{};                       ///< What the resting threads wait for.
+  std::atomic<int> resting_ = 0, working_ = 0, waiting_ = 0;
   std::atomic<pid_t> lastCaller_ = 0;
-  std::atomic<unsigned> lastChange_ = 0; ///< `received_` when `lastCaller_` changed.
+  std::atomic<unsigned> received_ = 0;
+  std::atomic<unsigned> lastOverlap_ = 0, lastLook_ = 0; ///< What `received_` was then.
 };
 
 } // namespace ral

@@ -1,5 +1,6 @@
 #include "runtime/linux/supervisor/listener.h"
 
+#include <chrono>
 #include <fcntl.h>
 #include <linux/seccomp.h>
 #include <poll.h>
@@ -13,8 +14,12 @@ namespace {
 constexpr unsigned long setFlags = SECCOMP_IOW(4, __u64);
 constexpr unsigned long wakeSynchronously = 1;
 
-/// Holds a waiting thread to this processor. Handing over a file wakes the thread and waits for it,
-/// which takes twice as long as all the rest if it wakes on an idle processor.
+/// Handing over a file wakes the caller and waits for it. If the scheduler wakes it on an idle
+/// processor, that takes longer than this, and the next so many callers are held nearby.
+constexpr std::chrono::microseconds slowHandover(12);
+constexpr int heldAfterSlowOne = 64;
+
+/// Holds a waiting thread to this processor, which has a cost of its own.
 class Nearby {
 public:
   explicit Nearby(pid_t thread) : thread_(thread) {
@@ -53,9 +58,19 @@ std::optional<Notice> Listener::receive() const {
                     decodeCall(notice.data.nr, notice.data.args)};
     if (errno != ENOENT && errno != EINTR) // The caller may have been interrupted.
       failSystem("supervise the command");
-    if (pollfd state{fd(), POLLIN, 0}; poll(&state, 1, 0) > 0 && (state.revents & POLLHUP) != 0)
+    if ((state() & POLLHUP) != 0)
       return std::nullopt;
   }
+}
+
+bool Listener::hasCall() const {
+  return (state() & POLLIN) != 0;
+}
+
+short Listener::state() const {
+  pollfd polled{fd(), POLLIN, 0};
+  poll(&polled, 1, 0);
+  return polled.revents;
 }
 
 bool Listener::stillWaits(const Notice& notice) const {
@@ -66,9 +81,21 @@ int Listener::handOver(const Notice& notice, const Answer& answer) const {
   const seccomp_notif_addfd handover{.id = notice.id,
                                      .srcfd = static_cast<__u32>(answer.file.get()),
                                      .newfd_flags = answer.closesOnExec ? O_CLOEXEC : 0U};
-  const Nearby nearby(notice.thread);
-  const int number = ioctl(fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &handover);
-  return number < 0 ? -errno : number;
+  const auto add = [&] {
+    const int number = ioctl(fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &handover);
+    return number < 0 ? -errno : number;
+  };
+  thread_local int toHold = heldAfterSlowOne;
+  if (toHold > 0) {
+    --toHold;
+    const Nearby nearby(notice.thread);
+    return add();
+  }
+  const auto began = std::chrono::steady_clock::now();
+  const int result = add();
+  if (std::chrono::steady_clock::now() - began > slowHandover)
+    toHold = heldAfterSlowOne;
+  return result;
 }
 
 void Listener::reply(const Notice& notice, Answer answer) const {

@@ -35,13 +35,17 @@ bool isIgnorable(char32_t code) {
       ranges, [&](auto range) { return range.first <= code && code <= range.second; });
 }
 
+char lowered(char byte) {
+  return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte;
+}
+
 /// Keeps the characters that have no form in ASCII, and says whether there were any.
 std::string fold(std::string_view name, bool& beyond) {
   std::string folded;
   while (!name.empty()) {
     const auto lead = static_cast<unsigned char>(name.front());
     if (lead < 0x80) {
-      folded += static_cast<char>(lead >= 'A' && lead <= 'Z' ? lead | 0x20U : lead);
+      folded += lowered(name.front());
       name.remove_prefix(1);
       continue;
     }
@@ -91,9 +95,20 @@ std::string looseSpelling(std::string_view name) {
 }
 
 Path loosePath(const Path& path) {
-  std::string text;
-  for (const std::string_view name : path.components())
-    (text += '/') += looseSpelling(name);
+  // Every call that is judged comes here, and nearly every path needs only lower case.
+  std::string text = path.text();
+  bool plain = true;
+  char previous = '\0';
+  const auto isDropped = [](char last) { return last == '.' || last == ' '; };
+  for (char& byte : text) {
+    plain &= (byte & 0x80) == 0 && !(byte == '/' && isDropped(previous));
+    previous = byte = lowered(byte);
+  }
+  if (!plain || isDropped(previous)) {
+    text.clear();
+    for (const std::string_view name : path.components())
+      (text += '/') += looseSpelling(name);
+  }
   return Path() / text;
 }
 

@@ -210,8 +210,7 @@ Answer answerBind(const Request& request) {
     return Answer::failing(errno);
   Answer bound = Answer::of(bind(socket.get(), reinterpret_cast<const sockaddr*>(&address),
                                  offsetof(sockaddr_un, sun_path) + length));
-  if (fchdir(request.station.proc.ownFiles()) != 0)
-    std::abort(); // No later call could be served safely.
+  request.station.proc.enterOwnFiles();
   return bound;
 }
 

@@ -5,6 +5,8 @@
 #include <fcntl.h>
 #include <linux/openat2.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 namespace ral {
 namespace {
@@ -58,15 +60,11 @@ std::uint64_t mountOf(const Descriptor& file) {
 /// Whether `mount` is on the way to `path`. Once the host has replaced an allowance, the kernel
 /// spells what is still open in the old one as if that were the root.
 bool liesOn(std::uint64_t mount, const Path& path) {
-  thread_local std::pair<std::uint64_t, Path> confirmed;
-  if (mount == confirmed.first && path == confirmed.second)
-    return true;
   for (Path way = path;
        mountOf(openAt(AT_FDCWD, way.c_str(), O_PATH, RESOLVE_NO_SYMLINKS)) != mount;
        way = way.parent())
     if (way.isRoot())
       return false;
-  confirmed = {mount, path};
   return true;
 }
 
@@ -76,6 +74,17 @@ std::optional<Path> realPathOf(const Descriptor& file, const ProcFiles& proc) {
   const std::optional<Path> path = reportedPathOf(file, proc);
   const std::uint64_t mount = mountOf(file);
   return path && mount != 0 && liesOn(mount, *path) ? path : std::nullopt;
+}
+
+std::optional<Path> realPathOfFolder(const Descriptor& folder, const ProcFiles& proc) {
+  if (fchdir(folder.get()) != 0)
+    return realPathOf(folder, proc);
+  char text[PATH_MAX];
+  // Not the C library's, which would climb the tree for a long path.
+  const bool told = syscall(SYS_getcwd, text, sizeof text) > 0;
+  proc.enterOwnFiles();
+  // Of a folder that is out of the root's sight, the kernel says "(unreachable)".
+  return told && text[0] == '/' ? Path::fromNormal(text) : realPathOf(folder, proc);
 }
 
 std::optional<Path> beforeRemoval(const Path& path) {

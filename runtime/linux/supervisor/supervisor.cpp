@@ -7,6 +7,7 @@
 #include "runtime/linux/system/landlock.h"
 
 #include <array>
+#include <poll.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -16,11 +17,6 @@ namespace {
 
 /// How many callers each thread keeps handles on.
 constexpr std::size_t rememberedCallers = 8;
-
-/// A warm sandbox's spawner hides its memory, and starts only what has been judged outside.
-bool isHiddenExec(const Caller& caller, const Call& call) {
-  return call.kind == CallKind::Execute && !caller.text(call.name.address) && errno == EPERM;
-}
 
 Answer answer(const Request& request) {
   using enum CallKind;
@@ -55,10 +51,10 @@ Answer answer(const Request& request) {
 
 } // namespace
 
-Supervisor::Supervisor(const EarlySetup& early, const FinalSetup& setup, Descriptor listener,
-                       Descriptor hostProc, const Channel& launcher, int takenNames)
+Supervisor::Supervisor(const EarlySetup& early, const FinalSetup& setup, Descriptor hostProc,
+                       const Channel& launcher, int takenNames)
     : station_{setup.layout.supervision,
-               Listener(std::move(listener)),
+               Listener(),
                ProcFiles(std::move(hostProc)),
                HeldNames(setup.layout),
                Allowances(setup.layout, launcher),
@@ -70,15 +66,21 @@ Supervisor::Supervisor(const EarlySetup& early, const FinalSetup& setup, Descrip
             launcher.send(Message::failure(Error(error.what())));
             _exit(0);
           }),
-      warm_(setup.job.task == Task::Serve) {
+      warm_(setup.job.task == Task::Serve), awaitsCommand_(setup.job.task == Task::Execute) {
   if (setup.reports)
     station_.git.files().reportTo(observer_.emplace(early, station_.proc, launcher));
 }
 
-void Supervisor::start(bool called) {
+void Supervisor::attend(int events) {
+  if (started_)
+    crew_.look();
+  else if ((events & POLLIN) != 0)
+    start();
+  started_ = true; // Or the command has ended without a call.
+}
+
+void Supervisor::start() {
   started_ = true;
-  if (!called)
-    return;
   if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
@@ -88,7 +90,7 @@ void Supervisor::start(bool called) {
 
 Crew::Serve Supervisor::enlist() {
   check(unshare(CLONE_FS), "start the supervisor");
-  check(fchdir(station_.proc.ownFiles()), "start the supervisor");
+  station_.proc.enterOwnFiles();
   auto callers = std::make_shared<std::array<std::optional<Caller>, rememberedCallers>>();
   return [this, callers](const Notice& notice) {
     std::optional<Caller>& caller = (*callers)[notice.thread % rememberedCallers];
@@ -98,12 +100,20 @@ Crew::Serve Supervisor::enlist() {
   };
 }
 
+/// What the launcher itself starts has just been judged outside: a launch's first `exec`, and those
+/// of a warm sandbox's spawner, which hides its memory.
+bool Supervisor::startsAdmittedCommand(const Caller& caller, const Call& call) {
+  if (call.kind != CallKind::Execute)
+    return false;
+  return warm_ ? !caller.text(call.name.address) && errno == EPERM : awaitsCommand_.exchange(false);
+}
+
 void Supervisor::serve(const Notice& notice, const Caller& caller) {
   Answer result = Answer::failing(ENOSYS);
   std::optional<Path> guarded;
   station_.git.files().settleDrafts();
   try {
-    if (notice.call && warm_ && isHiddenExec(caller, *notice.call))
+    if (notice.call && startsAdmittedCommand(caller, *notice.call))
       result = Answer::proceeding();
     else if (notice.call)
       result = answer({station_, notice, caller, *notice.call, guarded});

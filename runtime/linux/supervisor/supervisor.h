@@ -10,24 +10,29 @@ namespace ral {
 /// process that have the command's own credentials. It must last as long as that process.
 class Supervisor {
 public:
-  Supervisor(const EarlySetup& early, const FinalSetup& setup, Descriptor listener,
-             Descriptor hostProc, const Channel& launcher, int takenNames);
+  Supervisor(const EarlySetup& early, const FinalSetup& setup, Descriptor hostProc,
+             const Channel& launcher, int takenNames);
 
-  /// What to poll for the first call, before which there need be no thread; -1 after `start`.
-  int firstCall() const { return started_ ? -1 : station_.listener.fd(); }
-  /// `called` is false if the command has ended without one.
-  void start(bool called);
+  /// Comes before all that follows.
+  void listenOn(Descriptor listener) { station_.listener = Listener(std::move(listener)); }
+  /// There need be no thread before the first call, which `attend` notices.
+  void start();
+  /// What the first process polls for the supervisor, and what it does with the events.
+  int watched() const { return started_ ? crew_.alarm() : station_.listener.fd(); }
+  void attend(int events);
   /// Puts in place what the command wrote last. Call it once the command's processes have ended.
   void finish() { station_.git.files().settleDrafts(); }
 
 private:
   Crew::Serve enlist();
   void serve(const Notice& notice, const Caller& caller);
+  bool startsAdmittedCommand(const Caller& caller, const Call& call);
 
   Station station_;
   std::optional<Observer> observer_;
   Crew crew_;
   bool warm_;
+  std::atomic<bool> awaitsCommand_; ///< The first `exec` is still to come.
   bool started_ = false;
 };
 

@@ -97,7 +97,7 @@ bool Walk::follow(int access) {
 bool Walk::cross(Descriptor folder, const std::string& name, const std::string& rest, int access) {
   if (++links_ > maxLinks || (resolve_ & RESOLVE_NO_SYMLINKS) != 0)
     return fail(ELOOP);
-  const std::optional<Path> place = realPathOf(folder, request_.station.proc);
+  const std::optional<Path> place = realPathOfFolder(folder, request_.station.proc);
   if (!place)
     return fail(EACCES);
   const Path link = *place / name;
@@ -231,7 +231,7 @@ Standing Walk::findStanding() {
   if (file_)
     return granted_ ? Standing{} : standingOf(file_) |= crossed_;
   const Station& station = request_.station;
-  const std::optional<Path> place = realPathOf(folder(), station.proc);
+  const std::optional<Path> place = realPathOfFolder(folder(), station.proc);
   if (!place) // Nothing can be done in what is no folder, and the kernel will say so.
     return S_ISDIR(identityAt(folder().get()).mode) ? refused : Standing{};
   path_ = *place / leaf();
@@ -243,11 +243,13 @@ Standing Walk::findStanding() {
   if (procOwner_ == ProcOwner::Nobody)
     standing.readOnly |= reachOf(path_, folder()).readOnly;
   // The host may have moved the folder since it was found.
+  if (leaf_ == 0 || isScoped() || text_ == path_.text())
+    return standing;
   const std::string way = (Path() / text_).text();
   const bool absolute = text_.starts_with('/');
-  if (leaf_ == 0 || isScoped() || (absolute ? path_.text() == way : path_.text().ends_with(way)))
+  if (absolute ? path_.text() == way : path_.text().ends_with(way))
     return standing;
-  const std::optional<Path> base = absolute ? Path() : realPathOf(start_, station.proc);
+  const std::optional<Path> base = absolute ? Path() : realPathOfFolder(start_, station.proc);
   return base ? standing |= station.names.standingOf(*base / text_) : refused;
 }
 
@@ -263,6 +265,11 @@ Standing Walk::reachOf(const Path& path, const Descriptor& held) const {
   standing.readOnly |= names.isShownReadOnly(path) &&
                        (fstatfs(held.get(), &volume) != 0 || (volume.f_flags & ST_RDONLY) == 0);
   return standing;
+}
+
+Standing Walk::standingOfRead(const Descriptor& held) const {
+  const std::optional<Path> place = realPathOfFolder(folder(), request_.station.proc);
+  return place && *place / leaf() == path_ ? reachOf(path_, held) : standingOf(held);
 }
 
 Standing Walk::standingOf(const Descriptor& held) const {

@@ -47,6 +47,9 @@ public:
   Standing standing();
   /// Of where `held`, found at the last name, is now: the host may just have moved it.
   Standing standingOf(const Descriptor& held) const;
+  /// Cheaper, for a file that has been opened only to be read. While its folder is where it was,
+  /// the file had the name that was judged at the moment when it was opened.
+  Standing standingOfRead(const Descriptor& held) const;
   /// Tells a draft that the name is about to change. `standing` does, for all calls but opens.
   void noteTaking() const;
 

@@ -6,10 +6,12 @@
 
 namespace ral {
 
-Processors::Processors()
-    : home_(sched_getaffinity(0, sizeof allowed_, &allowed_) == 0 && CPU_COUNT(&allowed_) > 1
-                ? sched_getcpu()
-                : -1) {}
+Processors Processors::ofLauncher() {
+  Processors own;
+  if (sched_getaffinity(0, sizeof own.allowed_, &own.allowed_) == 0 && CPU_COUNT(&own.allowed_) > 1)
+    own.home_ = sched_getcpu();
+  return own;
+}
 
 void Processors::sendAway(pid_t process) const {
   if (home_ < 0)

@@ -8,7 +8,9 @@ namespace ral {
 /// behind its parent, which would run the three parts of a set-up one after another.
 class Processors {
 public:
-  Processors();
+  /// Moves nothing.
+  Processors() = default;
+  static Processors ofLauncher();
 
   /// Keeps `process` off the launcher's processor, while the launcher is busy.
   void sendAway(pid_t process) const;
@@ -19,7 +21,7 @@ public:
 
 private:
   cpu_set_t allowed_{};
-  int home_; ///< The launcher's; -1 if there is no other.
+  int home_ = -1; ///< The launcher's; -1 if there is no other.
 };
 
 } // namespace ral
