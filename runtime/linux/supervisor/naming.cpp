@@ -125,8 +125,12 @@ Answer answerLink(const Request& request) {
   if (!gitTarget.admits(file))
     return refuseMaking(to);
   Standing source = from.standing();
-  if (!(source |= from.standingOf(file)).mayChange() || isGuardedForGit(request, from, file) ||
-      !request.stillWaits())
+  source |= from.standingOf(file);
+  // The kernel would never have come to ask whether it may.
+  if (source.readOnly && !source.hidden &&
+      identityAt(file.get()).device != identityAt(to.folder().get()).device)
+    return Answer::failing(exists(to) ? EEXIST : EXDEV);
+  if (!source.mayChange() || isGuardedForGit(request, from, file) || !request.stillWaits())
     return Answer::failing(EACCES);
   if (request.station.allowances.awaits(to.path()))
     return Answer::failing(EXDEV);
