@@ -61,6 +61,7 @@ bool Crew::reinforce() {
       return sem_post(&recall_) == 0;
   const auto live = [this] {
     try {
+      askForShortTurns();
       work(enlist_());
     } catch (const std::exception& error) {
       fail_(error);

@@ -3,6 +3,9 @@
 #include "runtime/linux/system/signals.h"
 
 #include <memory>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 namespace ral {
 namespace {
@@ -33,6 +36,20 @@ bool startThread(Work work) {
     (void)owned.release();
   maskSignals(allSignals); // The C library has unblocked two of its own.
   return started;
+}
+
+void askForShortTurns() {
+  struct { // The kernel's `sched_attr`, which older C libraries lack.
+    std::uint32_t size, policy;
+    std::uint64_t flags;
+    std::int32_t nice;
+    std::uint32_t priority;
+    std::uint64_t runtime, deadline, period;
+  } turns{};
+  if (syscall(SYS_sched_getattr, 0, &turns, sizeof turns, 0) != 0 || turns.policy != SCHED_OTHER)
+    return;
+  turns.runtime = 100'000;
+  syscall(SYS_sched_setattr, 0, &turns, 0);
 }
 
 } // namespace ral

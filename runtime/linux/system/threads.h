@@ -9,4 +9,8 @@ namespace ral {
 /// be no more threads.
 bool startThread(std::function<void()> work);
 
+/// From Linux 6.12, the scheduler then runs this thread sooner when it wakes, and for no greater a
+/// share of the time.
+void askForShortTurns();
+
 } // namespace ral
