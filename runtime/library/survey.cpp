@@ -13,6 +13,11 @@ Survey::Survey(std::shared_ptr<const OpenedPolicy> policy)
   for (const Grant& grant : binding_.bound.grants())
     if (grant.basis == Grant::Basis::Floor)
       sites.erase(grant.path);
+  // Nor do the ways to it in /sys count, which no watch could cover.
+  std::erase_if(sites, [&](const auto& seen) {
+    return (Path() / "sys").contains(seen.first) && seen.second.mode != 0 &&
+           !tree.mark(seen.first, 0).has(Site::rights | Site::exclusions);
+  });
   binding_.observations.merge(sites);
   note(tree.root(), Path(), 0);
 }

@@ -30,6 +30,11 @@ target_include_directories(ralrun PRIVATE
 target_compile_definitions(ralrun PRIVATE RAL_VERSION="${PROJECT_VERSION}")
 target_compile_options(ralrun PRIVATE -Os -fno-pie)
 target_link_options(ralrun PRIVATE -Os -no-pie)
+# These go through every path and variable, and for size each step along a string is a call.
+get_target_property(hot ralrun SOURCES)
+list(FILTER hot INCLUDE REGEX
+     "/(path|resolver|name_pattern|credentials|settings_text|held_names|loose_spelling)\\.cpp$")
+set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   # For size alone GCC picks the string instructions, which are slow on short strings.
   target_compile_options(ralrun PRIVATE -mstringop-strategy=libcall)

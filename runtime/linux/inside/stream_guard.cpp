@@ -37,6 +37,15 @@ bool couldGiveMore(int stream) {
   return rightsOf(stream) != (landlock::readFile | changing);
 }
 
+std::vector<Path> pathsOf(std::span<const int> streams) {
+  std::vector<Path> files;
+  for (const int stream : streams)
+    if (const std::optional<Path> file =
+            Path::parse(readLinkAt(AT_FDCWD, "/proc/self/fd/" + std::to_string(stream))))
+      files.push_back(*file);
+  return files;
+}
+
 /// The outermost folder around `tree` that holds none of `files`. A rule there outlasts the host's
 /// replacing `tree`, and the mounts keep the rest of that folder read-only.
 Path widened(Path tree, const std::vector<Path>& files) {
@@ -85,12 +94,6 @@ Descriptor streamGuard(std::span<const int> streams, const std::vector<Path>& wr
   if (abi < 2)
     return {};
 
-  std::vector<Path> files;
-  for (const int stream : streams)
-    if (const std::optional<Path> file =
-            Path::parse(readLinkAt(AT_FDCWD, "/proc/self/fd/" + std::to_string(stream))))
-      files.push_back(*file);
-
   Layout rules;
   rules.handledRights = landlock::readFile | landlock::writeFile | landlock::refer |
                         (abi < 3 ? 0 : landlock::truncate);
@@ -99,9 +102,13 @@ Descriptor streamGuard(std::span<const int> streams, const std::vector<Path>& wr
     if (const Descriptor handle = handleOn(path); handle && !ruleset.allow(handle.get(), rights))
       failSystem("add a Landlock rule for", path.text());
   };
-  allow(Path(), landlock::readFile | landlock::refer);
-  for (const Path& tree : writable)
-    allow(widened(tree, files), changing);
+  const bool ownRoot = writable.front().isRoot();
+  allow(Path(), landlock::readFile | landlock::refer | (ownRoot ? changing : 0));
+  if (!ownRoot) {
+    const std::vector<Path> files = pathsOf(streams);
+    for (const Path& tree : writable)
+      allow(widened(tree, files), changing);
+  }
   for (const int stream : streams)
     // Landlock has no say over a pipe or a socket, and takes no rule for one.
     if (!ruleset.allow(stream, rightsOf(stream)) && errno != EBADFD)

@@ -3,10 +3,10 @@
 #include "ir/base/error.h"
 #include "lowering/binding/environment.h"
 #include "runtime/linux/system/calls.h"
+#include "runtime/posix/folder_tree.h"
 #include "runtime/posix/live_file_system.h"
 
 #include <cstdlib>
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace ral {
@@ -22,18 +22,6 @@ bool isWritableFolder(std::string_view text, const BoundPolicy& bound, Resolver&
   const Resolution folder = resolver.resolve(*path);
   return folder.status.kind == FileKind::Folder && folder.links.empty() &&
          bound.judge().permits(Operation::Write, folder.real);
-}
-
-/// Follows no link: the command chose these names.
-void removeTree(const Path& folder) {
-  chmod(folder.c_str(), 0700);
-  for (const FolderEntry& entry :
-       LiveFileSystem().list(folder).value_or(std::vector<FolderEntry>{}))
-    if (entry.kind == FileKind::Folder)
-      removeTree(folder / entry.name);
-    else
-      unlink((folder / entry.name).c_str());
-  rmdir(folder.c_str());
 }
 
 } // namespace
@@ -58,7 +46,7 @@ ScratchFolder::ScratchFolder() {
 
 ScratchFolder::~ScratchFolder() {
   try {
-    removeTree(path_);
+    removeTree(openFolder(AT_FDCWD, path_.parent().text()).get(), std::string(path_.name()));
   } catch (const Error& error) {
     writeAll(STDERR_FILENO, std::string("ralrun: ") + error.what() + '\n');
   }

@@ -1,6 +1,5 @@
 #include "runtime/linux/supervisor/listener.h"
 
-#include <chrono>
 #include <fcntl.h>
 #include <linux/seccomp.h>
 #include <poll.h>
@@ -14,12 +13,8 @@ namespace {
 constexpr unsigned long setFlags = SECCOMP_IOW(4, __u64);
 constexpr unsigned long wakeSynchronously = 1;
 
-/// Handing over a file wakes the caller and waits for it. If the scheduler wakes it on an idle
-/// processor, that takes longer than this, and the next so many callers are held nearby.
-constexpr std::chrono::microseconds slowHandover(12);
-constexpr int heldAfterSlowOne = 64;
-
-/// Holds a waiting thread to this processor, which has a cost of its own.
+/// Holds a waiting thread to this processor. Handing over a file wakes the thread and waits for it,
+/// which takes twice as long as all the rest if it wakes on an idle processor.
 class Nearby {
 public:
   explicit Nearby(pid_t thread) : thread_(thread) {
@@ -81,21 +76,9 @@ int Listener::handOver(const Notice& notice, const Answer& answer) const {
   const seccomp_notif_addfd handover{.id = notice.id,
                                      .srcfd = static_cast<__u32>(answer.file.get()),
                                      .newfd_flags = answer.closesOnExec ? O_CLOEXEC : 0U};
-  const auto add = [&] {
-    const int number = ioctl(fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &handover);
-    return number < 0 ? -errno : number;
-  };
-  thread_local int toHold = heldAfterSlowOne;
-  if (toHold > 0) {
-    --toHold;
-    const Nearby nearby(notice.thread);
-    return add();
-  }
-  const auto began = std::chrono::steady_clock::now();
-  const int result = add();
-  if (std::chrono::steady_clock::now() - began > slowHandover)
-    toHold = heldAfterSlowOne;
-  return result;
+  const Nearby nearby(notice.thread);
+  const int number = ioctl(fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &handover);
+  return number < 0 ? -errno : number;
 }
 
 void Listener::reply(const Notice& notice, Answer answer) const {
