@@ -4,6 +4,7 @@
 #include "tests/support/catch.h"
 
 #include <cstring>
+#include <set>
 
 namespace ral::seccomp {
 namespace {

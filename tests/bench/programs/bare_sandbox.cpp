@@ -76,16 +76,11 @@ void loadFilter(int file) {
 }
 
 char runTrue() {
-  const std::array<const char*, 2> words{"/bin/true", nullptr};
   // The C library's `posix_spawn` would first reset every signal.
-  const auto become = [](void* command) {
-    return execv(*static_cast<char**>(command), static_cast<char**>(command));
-  };
+  const auto become = [](void*) { return execl("/bin/true", "true", nullptr); };
   alignas(16) static std::array<char, 16384> stack;
   int status = 1;
-  waitpid(must(clone(become, stack.end(), CLONE_VM | CLONE_VFORK | SIGCHLD,
-                     const_cast<char**>(words.data())),
-               "clone"),
+  waitpid(must(clone(become, stack.end(), CLONE_VM | CLONE_VFORK | SIGCHLD, nullptr), "clone"),
           &status, 0);
   return status == 0 ? 0 : 1;
 }
