@@ -8,7 +8,7 @@ namespace ral {
 /// such as a pipe, or that the host has moved out of the sandbox's sight.
 std::optional<Path> realPathOf(const Descriptor& file, const ProcFiles& proc);
 
-/// The same for a folder, at a third of the cost.
+/// The same for a folder, and cheaper.
 std::optional<Path> realPathOfFolder(const Descriptor& folder, const ProcFiles& proc);
 
 /// The name that a file had, given the path that the kernel reports once it is removed.

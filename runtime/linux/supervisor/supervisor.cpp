@@ -18,6 +18,11 @@ namespace {
 /// How many callers each thread keeps handles on.
 constexpr std::size_t rememberedCallers = 8;
 
+/// A warm sandbox's spawner hides its memory, and starts only what has been judged outside.
+bool isHiddenExec(const Caller& caller, const Call& call) {
+  return call.kind == CallKind::Execute && !caller.text(call.name.address) && errno == EPERM;
+}
+
 Answer answer(const Request& request) {
   using enum CallKind;
   const Supervision& supervision = request.station.supervision;
@@ -66,7 +71,7 @@ Supervisor::Supervisor(const EarlySetup& early, const FinalSetup& setup, Descrip
             launcher.send(Message::failure(Error(error.what())));
             _exit(0);
           }),
-      warm_(setup.job.task == Task::Serve), awaitsCommand_(setup.job.task == Task::Execute) {
+      warm_(setup.job.task == Task::Serve) {
   if (setup.reports)
     station_.git.files().reportTo(observer_.emplace(early, station_.proc, launcher));
 }
@@ -100,20 +105,12 @@ Crew::Serve Supervisor::enlist() {
   };
 }
 
-/// What the launcher itself starts has just been judged outside: a launch's first `exec`, and those
-/// of a warm sandbox's spawner, which hides its memory.
-bool Supervisor::startsAdmittedCommand(const Caller& caller, const Call& call) {
-  if (call.kind != CallKind::Execute)
-    return false;
-  return warm_ ? !caller.text(call.name.address) && errno == EPERM : awaitsCommand_.exchange(false);
-}
-
 void Supervisor::serve(const Notice& notice, const Caller& caller) {
   Answer result = Answer::failing(ENOSYS);
   std::optional<Path> guarded;
   station_.git.files().settleDrafts();
   try {
-    if (notice.call && startsAdmittedCommand(caller, *notice.call))
+    if (notice.call && warm_ && isHiddenExec(caller, *notice.call))
       result = Answer::proceeding();
     else if (notice.call)
       result = answer({station_, notice, caller, *notice.call, guarded});

@@ -26,13 +26,11 @@ public:
 private:
   Crew::Serve enlist();
   void serve(const Notice& notice, const Caller& caller);
-  bool startsAdmittedCommand(const Caller& caller, const Call& call);
 
   Station station_;
   std::optional<Observer> observer_;
   Crew crew_;
   bool warm_;
-  std::atomic<bool> awaitsCommand_; ///< The first `exec` is still to come.
   bool started_ = false;
 };
 
