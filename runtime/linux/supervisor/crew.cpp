@@ -48,6 +48,14 @@ void Crew::look() {
     setAlarm();
 }
 
+/// Makes sure of another look, now that one thread fewer waits. Returns the new `received_`.
+unsigned Crew::stir() {
+  const unsigned count = ++received_;
+  if (!alarmIsSet_ && !alarmIsSet_.exchange(true))
+    setAlarm();
+  return count;
+}
+
 void Crew::setAlarm() const {
   check(timerfd_settime(alarm(), 0, &patience, nullptr), "watch the supervisor");
 }
@@ -71,6 +79,7 @@ bool Crew::reinforce() {
     return true;
   --waiting_;
   --working_;
+  stir(); // The last look may have counted on it.
   errno = EAGAIN;
   return false;
 }
@@ -78,9 +87,7 @@ bool Crew::reinforce() {
 void Crew::work(const Serve& serve) {
   while (const std::optional<Notice> notice = listener_.receive()) {
     const int stillWaiting = --waiting_;
-    const unsigned count = ++received_;
-    if (!alarmIsSet_ && !alarmIsSet_.exchange(true))
-      setAlarm();
+    const unsigned count = stir();
     if (overlaps(notice->thread, stillWaiting)) {
       lastOverlap_ = count;
       if (stillWaiting == 0 && working_ < processors_)

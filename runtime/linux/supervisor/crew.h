@@ -32,6 +32,7 @@ private:
   void work(const Serve& serve);
   bool overlaps(pid_t caller, int stillWaiting);
   void rest();
+  unsigned stir();
   void setAlarm() const;
 
   const Listener& listener_;

@@ -149,11 +149,11 @@ private:
     if (!file)
       return errno == ELOOP ? Outcome() : Answer::failing(errno);
 
-    if (!writes())
-      return walk_.standingOfRead(file).hidden ? Answer::failing(EACCES)
-                                               : resultOf(std::move(file));
-    if (!walk_.standingOf(file).mayChange())
+    const Standing now = walk_.standingOf(file);
+    if (now.hidden || (writes() && now.readOnly))
       return Answer::failing(EACCES);
+    if (!writes())
+      return resultOf(std::move(file));
     if (!allowance && request_.station.hardLinks.hasForeignNames(file))
       return separate(file);
     return has(O_TRUNC) && !truncate(file) ? Answer::failing(errno) : resultOf(std::move(file));

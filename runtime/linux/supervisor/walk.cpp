@@ -267,11 +267,6 @@ Standing Walk::reachOf(const Path& path, const Descriptor& held) const {
   return standing;
 }
 
-Standing Walk::standingOfRead(const Descriptor& held) const {
-  const std::optional<Path> place = realPathOfFolder(folder(), request_.station.proc);
-  return place && *place / leaf() == path_ ? reachOf(path_, held) : standingOf(held);
-}
-
 Standing Walk::standingOf(const Descriptor& held) const {
   const Station& station = request_.station;
   const std::string text = station.proc.pathOf(held);

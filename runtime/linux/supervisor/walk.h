@@ -45,11 +45,9 @@ public:
 
   /// Of the name asked for, each link on the way, and where the folder is now.
   Standing standing();
-  /// Of where `held`, found at the last name, is now: the host may just have moved it.
+  /// Of where `held`, found at the last name, is now: the host may just have moved it, or the
+  /// volume may have taken the name for another.
   Standing standingOf(const Descriptor& held) const;
-  /// Cheaper, for a file that has been opened only to be read. While its folder is where it was,
-  /// the file had the name that was judged at the moment when it was opened.
-  Standing standingOfRead(const Descriptor& held) const;
   /// Tells a draft that the name is about to change. `standing` does, for all calls but opens.
   void noteTaking() const;
 
