@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <climits>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -19,9 +20,18 @@ bool makeMark(const Path& mark) {
 }
 
 /// Unlike a full disk, after which a later launch would take the missing mark for good news.
-bool isClosedForGood(int error) {
+bool isClosedForGood(const Path& root) {
   constexpr int closed[] = {EACCES, EPERM, EROFS, ENOENT, ENOTDIR, ELOOP, ENAMETOOLONG};
-  return std::ranges::count(closed, error) > 0;
+  return (!makeFolders(root) || access(root.c_str(), W_OK) != 0) &&
+         std::ranges::count(closed, errno) > 0;
+}
+
+/// A place whose mark would be too long a path is covered by that of a folder above it.
+Path markCovering(const Path& root, Path place) {
+  Path mark = markOf(root, place);
+  while (mark.text().size() >= PATH_MAX && !place.isRoot())
+    mark = markOf(root, place = place.parent());
+  return mark;
 }
 
 } // namespace
@@ -38,12 +48,15 @@ void markWrittenPlaces(const BoundPolicy& bound) {
         (outer && outer->contains(grant.path)))
       continue;
     outer = &grant.path;
-    const Path mark = markOf(*root, grant.path);
-    if (access(mark.c_str(), F_OK) == 0)
+    const Path mark = markCovering(*root, grant.path);
+    if (access(mark.c_str(), F_OK) == 0 || makeMark(mark))
       continue;
-    if (!makeMark(mark) && !isClosedForGood(errno))
-      failSystem("record that the command may write " + printable(grant.path.text()) + ", in",
-                 root->text());
+    const int error = errno;
+    if (isClosedForGood(*root))
+      return;
+    errno = error;
+    failSystem("record that the command may write " + printable(grant.path.text()) + ", in",
+               root->text());
   }
 }
 
