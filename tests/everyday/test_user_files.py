@@ -179,7 +179,8 @@ class PathTest(DeveloperTest):
 
         self.ralc("check")
         self.assertEqual(notes(), [])
-        self.assertEqual(self.inside("tool7"), "7\n")
+        script = 'trap "" HUP; exec "$0" run -- sh -c "kill -HUP \\$\\$; tool7"'
+        self.assertEqual(self.execute("sh", "-c", script, RALC).stdout, "7\n")
         (note,) = notes()
         first = note.stat().st_ino
         self.assertEqual(self.inside("tool8"), "8\n")
@@ -188,6 +189,13 @@ class PathTest(DeveloperTest):
         note.write_bytes(note.read_bytes()[:-9])
         self.assertEqual(self.inside("tool9"), "9\n")
         self.assertNotEqual(note.stat().st_ino, first)
+
+        self.write(self.home / "o/t", "#!/bin/sh\n", 0o755)
+        self.assertTrue((self.bin / "../../o/t").exists())
+        forged = note.read_bytes().replace(b"\x06\0\0\0tool10", b"\x09\0\0\0../../o/t")
+        self.assertNotEqual(forged, note.read_bytes())
+        note.write_bytes(forged)
+        self.assertEqual(self.inside("tool10; cat ~/o/t || echo hidden"), "10\nhidden\n")
 
         (self.bin / "tool7").unlink()
         self.install("tools/new/newest", "echo newest")

@@ -3,8 +3,8 @@
 #include "ir/base/text.h"
 #include "ir/policy/written_places.h"
 #include "runtime/linux/system/calls.h"
-#include "runtime/linux/system/replace_file.h"
 #include "runtime/posix/folder_tree.h"
+#include "runtime/posix/replace_file.h"
 
 #include <algorithm>
 #include <ctime>

@@ -5,7 +5,7 @@
 #include "ir/completion/interpreters.h"
 #include "runtime/linux/system/calls.h"
 #include "runtime/linux/system/listeners.h"
-#include "runtime/linux/system/replace_file.h"
+#include "runtime/posix/replace_file.h"
 
 #include <cerrno>
 #include <cstdio>

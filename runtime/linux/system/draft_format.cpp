@@ -3,7 +3,7 @@
 #include "ir/base/error.h"
 #include "ir/base/text.h"
 #include "runtime/linux/system/calls.h"
-#include "runtime/linux/system/replace_file.h"
+#include "runtime/posix/replace_file.h"
 
 #include <cerrno>
 

@@ -4,11 +4,11 @@
 #include "ir/policy/written_places.h"
 #include "lowering/binding/own_home.h"
 #include "runtime/posix/folder_tree.h"
+#include "runtime/posix/replace_file.h"
 
 #include <ctime>
 #include <fmt/format.h>
-#include <llvm/Support/Error.h>
-#include <llvm/Support/raw_ostream.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace ral {
@@ -16,6 +16,9 @@ namespace ral {
 template <class Wire>
 void transfer(Wire& wire, Signpost& signpost) {
   wire(signpost.name, signpost.target);
+  // So that whoever wrote the note can name nothing outside the folder.
+  WireReader::require(Path::fromNormal('/' + signpost.name) &&
+                      signpost.name.find('/') == std::string::npos);
 }
 
 namespace {
@@ -61,13 +64,11 @@ std::optional<Note> readNote(const Path& file) {
   }
 }
 
-/// A launch can do without, so a failure is none.
+/// A launch can do without, so a failure is none. A limit on sizes would make it a signal.
 void writeNote(const Path& file, const Note& note) {
-  makeFolders(file.parent());
-  llvm::consumeError(llvm::writeToOutput(file.text(), [&](llvm::raw_ostream& stream) {
-    stream << toWire(note);
-    return llvm::Error::success();
-  }));
+  rlimit sizes{};
+  if (getrlimit(RLIMIT_FSIZE, &sizes) == 0 && sizes.rlim_cur == RLIM_INFINITY)
+    replaceFileAt(makeFolders(file.parent()).get(), std::string(file.name()), toWire(note));
 }
 
 } // namespace

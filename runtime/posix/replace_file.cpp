@@ -1,4 +1,4 @@
-#include "runtime/linux/system/replace_file.h"
+#include "runtime/posix/replace_file.h"
 
 #include "runtime/posix/descriptor.h"
 
