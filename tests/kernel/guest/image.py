@@ -24,6 +24,9 @@ def debian_sources():
     wanted = sorted({line for line in known if line.endswith((RELEASE, f"{RELEASE}-security"))})
     if not wanted:
         sys.exit(f"the guests are made from Debian's packages, but apt has no source for {RELEASE}")
+    # The newer kernel is only there, and a bare system may not list it.
+    if not any(line.endswith("-security") for line in wanted):
+        wanted.append(f"{wanted[0].split()[0].rstrip('/')}-security {RELEASE}-security")
     return "".join(f"deb [signed-by={KEYRING}] {line} main\n" for line in wanted)
 
 
