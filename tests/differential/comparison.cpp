@@ -105,7 +105,6 @@ public:
   const Words& disagreements() const { return disagreements_; }
 
 private:
-  /// Only the bwrap engine may fail to make an absent allowance, and only if that is reported.
   bool excused(const Request& request, bool done) {
     if (done == evaluator_.permits(request.action, request.path))
       return false;
